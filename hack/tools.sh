@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Puts the named tools in .tools/bin, from conda-forge when micromamba is on the
+# PATH and with the Go toolchain alone otherwise.
+set -euo pipefail
+
+kubernetes=1.34.3
+envtest_kubernetes=1.34.x
+setup_envtest=v0.25.3
+etcd=3.4.16
+helm=4.2.0
+golangci_lint=2.12.2
+actionlint=1.7.12
+controller_gen=v0.22.0
+
+tools=$(cd "$(dirname "$0")/.." && pwd)/.tools
+mkdir -p "$tools/bin"
+
+go_install() { GOWORK=off GOBIN="$tools/bin" go install "$1"; }
+
+from_conda() {
+  micromamba create --yes --quiet --no-rc --override-channels --channel conda-forge --prefix "$tools/conda/$1" "$2"
+  ln -sf "../conda/$1/bin/$1" "$tools/bin/$1"
+}
+
+from_envtest() {
+  [ -x "$tools/bin/setup-envtest" ] || go_install "sigs.k8s.io/controller-runtime/tools/setup-envtest@$setup_envtest"
+  assets=$("$tools/bin/setup-envtest" use "$envtest_kubernetes" --bin-dir "$tools/envtest" --print path)
+  ln -sf "$assets/$1" "$tools/bin/$1"
+}
+
+# install TOOL CONDA_PACKAGE FALLBACK...
+install() {
+  if command -v micromamba >/dev/null; then from_conda "$1" "$2"; else "${@:3}"; fi
+}
+
+for tool in "$@"; do
+  case $tool in
+    kube-apiserver | etcd | kubectl) [ ! -x "${KUBEBUILDER_ASSETS:-/nonexistent}/$tool" ] || continue ;;
+  esac
+  [ ! -x "$tools/bin/$tool" ] || continue
+  echo "Installing $tool into .tools/bin"
+  case $tool in
+    kube-apiserver) install "$tool" "kubernetes-server=$kubernetes" from_envtest "$tool" ;;
+    kubectl) install "$tool" "kubernetes-client=$kubernetes" from_envtest "$tool" ;;
+    etcd) install "$tool" "etcd=$etcd" from_envtest "$tool" ;;
+    helm) install "$tool" "kubernetes-helm=$helm" go_install "helm.sh/helm/v4/cmd/helm@v4.2.4" ;;
+    golangci-lint) install "$tool" "golangci-lint=$golangci_lint" go_install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$golangci_lint" ;;
+    actionlint) install "$tool" "actionlint=$actionlint" go_install "github.com/rhysd/actionlint/cmd/actionlint@v$actionlint" ;;
+    controller-gen) go_install "sigs.k8s.io/controller-tools/cmd/controller-gen@$controller_gen" ;;
+    *) echo "hack/tools.sh: unknown tool $tool" >&2; exit 2 ;;
+  esac
+done
