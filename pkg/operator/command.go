@@ -1,0 +1,97 @@
+// Package operator is what every fleetops binary shares: flags, logging, probes,
+// metrics, leader election, shards, Events and the reconcile loop.
+package operator
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
+)
+
+const (
+	exitFailure  = 1
+	exitUnusable = 2
+)
+
+// ErrFinding ends a subcommand with exit status 1, and prints nothing: the
+// command worked, and has reported what it found. Any other error is printed
+// and gives status 2.
+var ErrFinding = errors.New("finding")
+
+// Program describes one binary.
+type Program struct {
+	Name    string
+	Version string
+	// Summary is one sentence for --help.
+	Summary string
+	// Controller adds --workers, --watch-namespace, --watch-label-selector and --dry-run.
+	Controller bool
+	// Flags adds the operator's own flags.
+	Flags func(*pflag.FlagSet)
+	// Validate checks those flags, before any request is made.
+	Validate func(Shard) error
+	// Setup starts caches and registers loops and servers. It must not block.
+	// ctx lasts as long as the process.
+	Setup    func(ctx context.Context, runtime *Runtime) error
+	Commands []*cobra.Command
+}
+
+// runError marks a failure of the running operator, as against bad usage.
+type runError struct{ error }
+
+// Main runs the program and exits.
+func Main(program Program) {
+	err := newCommand(program).ExecuteContext(signals.SetupSignalHandler())
+	switch {
+	case err == nil:
+		return
+	case errors.Is(err, ErrFinding):
+		os.Exit(exitFailure)
+	}
+	fmt.Fprintf(os.Stderr, "%s: %v\n", program.Name, err)
+	if errors.As(err, new(runError)) {
+		os.Exit(exitFailure)
+	}
+	os.Exit(exitUnusable)
+}
+
+func newCommand(program Program) *cobra.Command {
+	program.Version = strings.TrimSpace(program.Version)
+	var options options
+	root := &cobra.Command{
+		Use:               program.Name,
+		Long:              program.Summary + "\n\nWith no subcommand, it runs the operator.",
+		Version:           program.Version,
+		Args:              cobra.NoArgs,
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
+		RunE: func(command *cobra.Command, _ []string) error {
+			shard, err := options.validate(program)
+			if err != nil {
+				return err
+			}
+			if err := run(command, program, options, shard); err != nil && command.Context().Err() == nil {
+				return runError{err}
+			}
+			return nil
+		},
+	}
+	root.SetVersionTemplate("{{.Name}} {{.Version}}\n")
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
+	})
+	addConnectionFlags(root.PersistentFlags())
+	options.addFlags(root.Flags(), program.Controller)
+	if program.Flags != nil {
+		program.Flags(root.Flags())
+	}
+	root.AddCommand(program.Commands...)
+	return root
+}
