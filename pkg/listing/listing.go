@@ -1,0 +1,160 @@
+// Package listing is the list subcommand: one row for each object, as a table
+// or as JSON, with kubectl's flags for choosing namespaces.
+package listing
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+	"unicode"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/duration"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"fleetops.dev/pkg/operator"
+	"fleetops.dev/pkg/served"
+)
+
+// Identity is embedded in every row. It gives the NAMESPACE and NAME columns, and the order.
+type Identity struct {
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+}
+
+func (i Identity) identity() Identity { return i }
+
+// Row is a struct that embeds Identity. With -o json it is printed as encoding/json writes it.
+type Row interface{ identity() Identity }
+
+// Column is one column of the table. An empty cell is shown as "-".
+type Column[R Row] struct {
+	Header string
+	Cell   func(R) string
+}
+
+// List describes one list subcommand.
+type List[R Row] struct {
+	// Short is one line for --help.
+	Short string
+	// Noun is what is listed, in the plural.
+	Noun string
+	// Columns follow NAME.
+	Columns []Column[R]
+	// Rows reads the selected namespaces. The order does not matter.
+	Rows func(ctx context.Context, api *served.API, selection served.Selection) ([]R, error)
+}
+
+type options struct {
+	all       bool
+	namespace string
+	output    string
+}
+
+// Command returns `list [-A] [-n NAMESPACE] [-o json]`. The caller may add flags.
+func (l List[R]) Command() *cobra.Command {
+	var chosen options
+	command := &cobra.Command{
+		Use:   "list",
+		Short: l.Short,
+		Args:  cobra.NoArgs,
+		RunE:  func(command *cobra.Command, _ []string) error { return l.run(command, chosen) },
+	}
+	command.Flags().BoolVarP(&chosen.all, "all-namespaces", "A", false, "list in every namespace")
+	command.Flags().StringVarP(&chosen.namespace, "namespace", "n", "", "list in this namespace (default: the kubeconfig's)")
+	command.Flags().StringVarP(&chosen.output, "output", "o", "table", "table or json")
+	return command
+}
+
+func (l List[R]) run(command *cobra.Command, chosen options) error {
+	if chosen.output != "table" && chosen.output != "json" {
+		return fmt.Errorf("--output must be table or json, not %q", chosen.output)
+	}
+	if chosen.namespace != "" && len(validation.IsDNS1123Label(chosen.namespace)) > 0 {
+		return fmt.Errorf("--namespace %q is not a namespace name", chosen.namespace)
+	}
+	api, usual, err := operator.Connect(command)
+	if err != nil {
+		return err
+	}
+	var selection served.Selection
+	if !chosen.all {
+		chosen.namespace = cmp.Or(chosen.namespace, usual)
+		selection.Namespaces = []string{chosen.namespace}
+	}
+	rows, err := l.Rows(command.Context(), api, selection)
+	if err != nil {
+		return err
+	}
+	return l.print(command.OutOrStdout(), command.ErrOrStderr(), rows, chosen)
+}
+
+func (l List[R]) print(out, notes io.Writer, rows []R, chosen options) (err error) {
+	slices.SortFunc(rows, func(a, b R) int {
+		return cmp.Or(cmp.Compare(a.identity().Namespace, b.identity().Namespace), cmp.Compare(a.identity().Name, b.identity().Name))
+	})
+	switch {
+	case chosen.output == "json":
+		encoder := json.NewEncoder(out)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		err = encoder.Encode(append([]R{}, rows...)) // No rows are [], not null.
+	case len(rows) > 0:
+		err = l.table(out, rows, chosen.all)
+	case chosen.all:
+		_, err = fmt.Fprintf(notes, "No %s found.\n", l.Noun)
+	default:
+		_, err = fmt.Fprintf(notes, "No %s found in namespace %s. Use -A for all namespaces.\n", l.Noun, chosen.namespace)
+	}
+	return err
+}
+
+func (l List[R]) table(out io.Writer, rows []R, withNamespace bool) error {
+	columns := append([]Column[R]{
+		{"NAMESPACE", func(row R) string { return row.identity().Namespace }},
+		{"NAME", func(row R) string { return row.identity().Name }},
+	}, l.Columns...)
+	if !withNamespace {
+		columns = columns[1:]
+	}
+	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
+	cells := make([]string, len(columns))
+	for i, column := range columns {
+		cells[i] = column.Header
+	}
+	fmt.Fprintln(table, strings.Join(cells, "\t"))
+	for _, row := range rows {
+		for i, column := range columns {
+			cells[i] = cmp.Or(Printable(column.Cell(row)), "-")
+		}
+		fmt.Fprintln(table, strings.Join(cells, "\t"))
+	}
+	return table.Flush()
+}
+
+// Printable makes text from a cluster safe for one line of a terminal.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return ' '
+		case !unicode.IsPrint(r):
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// Age is the time since then as kubectl prints it, or "" for the zero time.
+func Age(then time.Time) string {
+	if then.IsZero() {
+		return ""
+	}
+	return duration.HumanDuration(time.Since(then))
+}
