@@ -193,6 +193,9 @@ func (p *Process) Exited() bool {
 	}
 }
 
+// Done is closed when the process has ended.
+func (p *Process) Done() <-chan struct{} { return p.exited }
+
 // PID is the process's id.
 func (p *Process) PID() int { return p.command.Process.Pid }
 

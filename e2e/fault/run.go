@@ -1,0 +1,109 @@
+// Package fault runs each controller's scenarios once cleanly and then under
+// every fault that the proxy can cause, and compares how they end. The method
+// is that of the Sieve project, with no hook in the operator.
+package fault
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"fleetops.dev/e2e/cluster"
+	"fleetops.dev/e2e/proxy"
+	"fleetops.dev/e2e/suite"
+)
+
+// restTime is how long an operator must write nothing before its run is judged.
+const restTime = 400 * time.Millisecond
+
+// Stage is one scenario with its chart installed.
+type Stage struct {
+	Cluster  *cluster.Cluster
+	Release  *cluster.Release
+	Scenario suite.Scenario
+}
+
+// run is one playing of a scenario, in its own namespace.
+type run struct {
+	Stage
+	t         cluster.T
+	namespace string
+	proxy     *proxy.Proxy
+	steps     []suite.Step
+	struck    atomic.Bool
+
+	process atomic.Pointer[cluster.Process]
+	// stop ends the operator and its restarts.
+	stop func()
+}
+
+// Play runs the scenario under fault. Its report is nil if every step settled.
+func (s Stage) Play(ctx context.Context, fault Fault) (outcome Outcome, report error) {
+	report = cluster.Try(ctx, func(t cluster.T) {
+		r := &run{Stage: s, t: t, namespace: s.Cluster.Namespace(t), proxy: s.Cluster.NewProxy(t), stop: func() {}}
+		r.steps = s.Scenario.Steps(t, s.Cluster, r.namespace)
+		defer func() {
+			r.stop()
+			if t.Failed() {
+				t.Logf("writes: %v", r.proxy.Writes())
+			}
+		}()
+		fault.play(r)
+
+		cluster.AwaitSilence(t, restTime, r.proxy.Writes)
+		r.settle(len(r.steps) - 1)
+		outcome = r.outcome()
+	})
+	return outcome, report
+}
+
+// start runs the operator and, like a kubelet, starts it again when it exits.
+func (r *run) start() {
+	launch := func() *cluster.Process {
+		process := r.Release.Launch(r.t, cluster.Replica{Proxy: r.proxy, Args: []string{"--watch-namespace=" + r.namespace}})
+		r.process.Store(process)
+		return process
+	}
+	ctx, cancel := context.WithCancel(r.t.Context())
+	var supervisor sync.WaitGroup
+	r.stop = func() { cancel(); supervisor.Wait() }
+	process := launch()
+	supervisor.Go(func() {
+		for ; ; process = launch() {
+			select {
+			case <-ctx.Done():
+				process.Kill()
+			case <-process.Done():
+			}
+			require.NotContains(r.t, process.Log(), "panic")
+			if ctx.Err() != nil {
+				return
+			}
+			require.True(r.t, r.struck.Load(), "the operator exited by itself")
+			r.proxy.Intercept(nil)
+		}
+	})
+	cluster.Eventually(r.t, func(t cluster.T) { require.True(t, r.process.Load().Ready(), "the operator is not ready") })
+}
+
+// perform does the steps from first up to, but not including, end, and lets each settle.
+func (r *run) perform(first, end int) {
+	for i := first; i < end; i++ {
+		r.steps[i].Do(r.t)
+		r.settle(i)
+	}
+}
+
+func (r *run) settle(step int) {
+	r.t.Logf("settling %q", r.steps[step].Name)
+	cluster.Eventually(r.t, r.steps[step].Settled)
+}
+
+// straight plays the whole scenario with the operator running.
+func (r *run) straight() {
+	r.start()
+	r.perform(0, len(r.steps))
+}

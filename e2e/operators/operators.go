@@ -1,0 +1,43 @@
+// Package operators lists the operators' suites. Each has a package below this one.
+package operators
+
+import (
+	"slices"
+
+	"fleetops.dev/e2e/cluster"
+	"fleetops.dev/e2e/suite"
+)
+
+// All holds every operator.
+var All = []suite.Suite{}
+
+// Controllers returns the operators that reconcile objects.
+func Controllers() []suite.Suite {
+	return slices.DeleteFunc(slices.Clone(All), func(s suite.Suite) bool { return s.Fleet == nil })
+}
+
+// Named returns the operators of those names, and the names that are none.
+func Named(names []string) (found []suite.Suite, unknown []string) {
+	for _, name := range names {
+		if i := slices.IndexFunc(All, func(s suite.Suite) bool { return s.Operator == name }); i >= 0 {
+			found = append(found, All[i])
+		} else {
+			unknown = append(unknown, name)
+		}
+	}
+	return found, unknown
+}
+
+// CRDs returns what the suites need, each CRD once. Where two differ, the one that serves more versions wins.
+func CRDs(suites []suite.Suite) (crds []cluster.CRD) {
+	for _, s := range suites {
+		for _, crd := range s.CRDs {
+			if i := slices.IndexFunc(crds, func(other cluster.CRD) bool { return other.Name() == crd.Name() }); i < 0 {
+				crds = append(crds, crd)
+			} else if len(crd.Versions) > len(crds[i].Versions) {
+				crds[i] = crd
+			}
+		}
+	}
+	return crds
+}
