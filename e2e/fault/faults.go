@@ -64,7 +64,7 @@ func All(clean Outcome) (faults []Fault) {
 	return faults
 }
 
-// strikeNth applies fault to the nth request that counts, and returns those after it to after.
+// strikeNth plays the scenario with fault on the nth request that counts, and after on all later ones.
 func (r *run) strikeNth(n int, counts func(proxy.Request) bool, fault, after proxy.Fault) {
 	r.proxy.Intercept(func(request proxy.Request) proxy.Fault {
 		if r.struck.Load() {
@@ -107,7 +107,9 @@ func killAfterWrite(n int, replyLost bool) Fault {
 	}
 	return Fault{Family: family, Where: fmt.Sprintf("after write %d", n), play: func(r *run) {
 		kill := func() {
-			if process := r.process.Load(); replyLost {
+			process := r.process.Load()
+			r.doomed.Store(process)
+			if replyLost {
 				process.Kill()
 			} else {
 				time.AfterFunc(20*time.Millisecond, process.Kill)

@@ -36,6 +36,8 @@ type run struct {
 	struck    atomic.Bool
 
 	process atomic.Pointer[cluster.Process]
+	// doomed is the process that a fault has killed, or is about to.
+	doomed atomic.Pointer[cluster.Process]
 	// stop ends the operator and its restarts.
 	stop func()
 }
@@ -53,6 +55,8 @@ func (s Stage) Play(ctx context.Context, fault Fault) (outcome Outcome, report e
 		}()
 		fault.play(r)
 
+		// After a kill on the last write, the next process must get its chance to do harm.
+		r.awaitReady()
 		cluster.AwaitSilence(t, restTime, r.proxy.Writes)
 		r.settle(len(r.steps) - 1)
 		outcome = r.outcome()
@@ -86,7 +90,14 @@ func (r *run) start() {
 			r.proxy.Intercept(nil)
 		}
 	})
-	cluster.Eventually(r.t, func(t cluster.T) { require.True(t, r.process.Load().Ready(), "the operator is not ready") })
+	r.awaitReady()
+}
+
+func (r *run) awaitReady() {
+	cluster.Eventually(r.t, func(t cluster.T) {
+		process := r.process.Load()
+		require.True(t, process != r.doomed.Load() && process.Ready(), "the operator is not ready")
+	})
 }
 
 // perform does the steps from first up to, but not including, end, and lets each settle.

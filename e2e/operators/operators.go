@@ -2,6 +2,7 @@
 package operators
 
 import (
+	"fmt"
 	"slices"
 
 	"fleetops.dev/e2e/cluster"
@@ -16,16 +17,19 @@ func Controllers() []suite.Suite {
 	return slices.DeleteFunc(slices.Clone(All), func(s suite.Suite) bool { return s.Fleet == nil })
 }
 
-// Named returns the operators of those names, and the names that are none.
-func Named(names []string) (found []suite.Suite, unknown []string) {
-	for _, name := range names {
-		if i := slices.IndexFunc(All, func(s suite.Suite) bool { return s.Operator == name }); i >= 0 {
-			found = append(found, All[i])
-		} else {
-			unknown = append(unknown, name)
-		}
+// Named returns the operators of those names, or all for no names.
+func Named(names []string) (found []suite.Suite, err error) {
+	if len(names) == 0 {
+		return All, nil
 	}
-	return found, unknown
+	for _, name := range names {
+		i := slices.IndexFunc(All, func(s suite.Suite) bool { return s.Operator == name })
+		if i < 0 {
+			return nil, fmt.Errorf("no operator is named %q", name)
+		}
+		found = append(found, All[i])
+	}
+	return found, nil
 }
 
 // CRDs returns what the suites need, each CRD once. Where two differ, the one that serves more versions wins.

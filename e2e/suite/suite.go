@@ -13,8 +13,10 @@ type Suite struct {
 	Operator string
 	// CRDs are installed before the chart.
 	CRDs []cluster.CRD
-	// Values shorten the chart's intervals, and turn on what the demo shows.
+	// Values shorten the chart's intervals.
 	Values string
+	// DemoValues are laid over Values for the demo alone.
+	DemoValues string
 	// Demo applies the operator's examples, plays the controllers that are
 	// missing here, and says what the operator did, as read back from the API
 	// server. It fails if an outcome is missing. Servers that it starts last as
