@@ -21,6 +21,9 @@ func (a *API) Lookup(ctx context.Context, kind Kind) (Resource, error) {
 	if err != nil {
 		return Resource{}, fmt.Errorf("looking up %s: %w", kind, err)
 	}
+	if kind.Choose != nil && len(resource.Versions) > 0 {
+		kind.Versions = []string{kind.Choose(resource)}
+	}
 	resource, usable := resource.in(kind.Versions)
 	if !usable {
 		return Resource{}, fmt.Errorf("%s is %w", kind, ErrNotServed)

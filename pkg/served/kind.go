@@ -16,6 +16,9 @@ type Kind struct {
 	// Versions are the ones the caller can read, best first. With none, the
 	// server's preferred version is used.
 	Versions []string
+	// Choose, if set, takes the place of Versions. It picks one of the
+	// resource's, and is asked again whenever the CRD changes.
+	Choose func(Resource) string
 }
 
 func (k Kind) String() string {
