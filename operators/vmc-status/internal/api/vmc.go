@@ -1,0 +1,167 @@
+// Package api holds the fields that vmc-status reads of Verrazzano's and
+// Cluster API's kinds.
+package api
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"fleetops.dev/pkg/annotation"
+)
+
+// Operator is this operator's name, and its value of the managed-by label.
+const Operator = "vmc-status"
+
+// Where VMCs are served.
+const (
+	VMCGroup   = "clusters.verrazzano.io"
+	VMCVersion = "v1alpha1"
+	VMCKind    = "VerrazzanoManagedCluster"
+)
+
+// VerrazzanoFinalizer marks a VMC that Verrazzano's cluster operator looks after.
+const VerrazzanoFinalizer = "managedcluster.verrazzano.io"
+
+// The condition types that vmc-status owns.
+const (
+	Reachable = "Reachable"
+	Resolved  = "Resolved"
+)
+
+// VMC is a VerrazzanoManagedCluster.
+type VMC struct {
+	metav1.TypeMeta
+	metav1.ObjectMeta `json:"metadata"`
+	Status            Status `json:"status,omitzero"`
+}
+
+// Status is the part of a VMC's status that is read or written.
+type Status struct {
+	State    string `json:"state,omitempty"`
+	Imported *bool  `json:"imported,omitempty"`
+	Provider string `json:"provider,omitempty"`
+	// Kubernetes is never omitted, so that removing the version spares its siblings.
+	Kubernetes struct {
+		Version string `json:"version,omitempty"`
+	} `json:"kubernetes"`
+	Conditions []Condition  `json:"conditions,omitempty"`
+	Heartbeat  *metav1.Time `json:"lastAgentConnectTime,omitempty"`
+	ClusterRef *ClusterRef  `json:"clusterRef,omitempty"`
+}
+
+// ClusterRef names a VMC's Cluster.
+type ClusterRef struct {
+	APIVersion string `json:"apiVersion,omitempty"`
+	Kind       string `json:"kind,omitempty"`
+	Name       string `json:"name,omitempty"`
+	Namespace  string `json:"namespace,omitempty"`
+}
+
+// Condition is one entry of a VMC's conditions.
+type Condition struct {
+	Type               string                 `json:"type"`
+	Status             metav1.ConditionStatus `json:"status"`
+	Message            string                 `json:"message,omitempty"`
+	LastTransitionTime string                 `json:"lastTransitionTime,omitempty"`
+
+	// verbatim is another writer's entry. A merge patch replaces the whole
+	// list, so such entries are sent back exactly as they came.
+	verbatim []byte
+}
+
+type conditionFields Condition
+
+// IsOurs reports whether vmc-status owns the condition.
+func (c Condition) IsOurs() bool { return c.Type == Reachable || c.Type == Resolved }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (c *Condition) UnmarshalJSON(raw []byte) error {
+	err := json.Unmarshal(raw, (*conditionFields)(c))
+	if !c.IsOurs() {
+		c.verbatim = bytes.Clone(raw)
+	}
+	return err
+}
+
+// MarshalJSON implements json.Marshaler.
+func (c Condition) MarshalJSON() ([]byte, error) {
+	if c.verbatim != nil {
+		return c.verbatim, nil
+	}
+	return json.Marshal(conditionFields(c))
+}
+
+// Condition returns the first condition of that type, or the zero Condition.
+func (s *Status) Condition(conditionType string) Condition {
+	for _, condition := range s.Conditions {
+		if condition.Type == conditionType {
+			return condition
+		}
+	}
+	return Condition{}
+}
+
+// HasVerrazzanoFinalizer reports whether Verrazzano's cluster operator has claimed the VMC.
+func (v *VMC) HasVerrazzanoFinalizer() bool {
+	return slices.Contains(v.Finalizers, VerrazzanoFinalizer)
+}
+
+// DiscoveredFrom returns the Cluster that any release of vmc-status made this
+// VMC for, or nil if somebody else made it.
+func (v *VMC) DiscoveredFrom() *metav1.OwnerReference {
+	if annotation.ManagedBy.Get(v) != Operator {
+		return nil
+	}
+	for i, owner := range v.OwnerReferences {
+		if groupOf(owner.APIVersion) == ClusterGroup && owner.Kind == ClusterKind {
+			return &v.OwnerReferences[i]
+		}
+	}
+	return nil
+}
+
+// Ref returns the VMC's clusterRef, or nil for an imported cluster. Creating an
+// object drops its status, so a discovered VMC falls back on its owner.
+func (v *VMC) Ref() *ClusterRef {
+	if v.Status.ClusterRef != nil {
+		return v.Status.ClusterRef
+	}
+	if owner := v.DiscoveredFrom(); owner != nil {
+		return &ClusterRef{APIVersion: owner.APIVersion, Kind: owner.Kind, Name: owner.Name, Namespace: v.Namespace}
+	}
+	return nil
+}
+
+// Cluster returns the key of the Cluster that Ref names, if it is valid.
+func (v *VMC) Cluster() (key types.NamespacedName, named bool) {
+	ref := v.Ref()
+	if ref == nil || ref.Fault() != "" {
+		return key, false
+	}
+	return types.NamespacedName{Namespace: cmp.Or(ref.Namespace, v.Namespace), Name: ref.Name}, true
+}
+
+// Fault says what is wrong with the reference, or "" if nothing is.
+func (r *ClusterRef) Fault() string {
+	switch group := groupOf(r.APIVersion); {
+	case r.Name == "":
+		return "status.clusterRef.name is empty; set it to the name of a Cluster"
+	case group != "" && group != ClusterGroup:
+		return "status.clusterRef.apiVersion must be in the group " + ClusterGroup
+	case r.Kind != "" && r.Kind != ClusterKind:
+		return "status.clusterRef.kind must be " + ClusterKind
+	}
+	return ""
+}
+
+// Trim drops what is never read.
+func (v *VMC) Trim() {
+	v.TypeMeta = metav1.TypeMeta{}
+	v.Labels = annotation.Only(v.Labels, annotation.ManagedBy)
+	v.Annotations = annotation.Only(v.Annotations, annotation.DiscoveredBy)
+}

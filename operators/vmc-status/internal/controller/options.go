@@ -1,0 +1,62 @@
+// Package controller connects the rules to the API server: it watches their
+// inputs, and writes what they decide.
+package controller
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/pflag"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/metrics"
+
+	"fleetops.dev/operators/vmc-status/internal/rules"
+	"fleetops.dev/pkg/operator"
+)
+
+// Options are the operator's own flags.
+type Options struct {
+	policy       rules.Policy
+	probeVersion bool
+	discover     bool
+	selectorText string
+	selector     labels.Selector
+}
+
+// AddFlags declares the flags.
+func (o *Options) AddFlags(flags *pflag.FlagSet) {
+	flags.DurationVar(&o.policy.AgentTimeout, "agent-timeout", 3*time.Minute, "how long a heartbeat of Verrazzano's agent counts as fresh")
+	flags.BoolVar(&o.policy.TakeOver, "take-over", false, "also keep VMCs that have Verrazzano's finalizer; only once its cluster operator is removed")
+	flags.BoolVar(&o.probeVersion, "probe-version", false, "ask a cluster for its version, with its kubeconfig Secret, when nothing else reports one")
+	flags.BoolVar(&o.discover, "discover", false, "create a VMC for each Cluster API Cluster, and delete it with the Cluster")
+	flags.StringVar(&o.selectorText, "discover-selector", "", "discover only Clusters that match this label selector (default: all)")
+}
+
+// Validate checks the flags.
+func (o *Options) Validate(shard operator.Shard) (err error) {
+	if o.policy.AgentTimeout <= 0 {
+		return fmt.Errorf("--agent-timeout must be above zero, not %s", o.policy.AgentTimeout)
+	}
+	if o.discover && shard.Labels != nil {
+		return errors.New("--discover cannot be used with --watch-label-selector, which would hide VMCs from it; shard with --watch-namespace")
+	}
+	if o.selector, err = labels.Parse(o.selectorText); err != nil {
+		return fmt.Errorf("--discover-selector %q: %w", o.selectorText, err)
+	}
+	return nil
+}
+
+// Setup starts the watches and registers the loops.
+func (o *Options) Setup(ctx context.Context, runtime *operator.Runtime) error {
+	inventory := watchInventory(runtime, o.selector)
+	metrics.Registry.MustRegister(fleetCollector{vmcs: inventory.vmcs.All, policy: o.policy}, probesTotal)
+	if o.discover {
+		discovery := rules.Discovery{Policy: o.policy, Selector: o.selector, Release: runtime.Lease}
+		if err := runDiscovery(runtime, inventory, discovery); err != nil {
+			return err
+		}
+	}
+	return runStatus(ctx, runtime, inventory, o.policy, o.probeVersion)
+}

@@ -1,0 +1,88 @@
+package rules
+
+import (
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+
+	"fleetops.dev/operators/vmc-status/internal/api"
+	"fleetops.dev/pkg/annotation"
+)
+
+// Discovery is what one release discovers.
+type Discovery struct {
+	Policy
+	Selector labels.Selector
+	// Release is the release's Lease name.
+	Release string
+}
+
+// Need is what a Cluster needs of discovery.
+type Need int
+
+// A Cluster that should have a VMC NeedsVMC, unless another VMC has its name.
+const (
+	NeedsNothing Need = iota
+	NeedsVMC
+	NeedsName
+)
+
+// Need takes the Cluster and the VMC of the same key, either of which may be
+// nil, and other VMCs that may refer to the Cluster.
+func (d Discovery) Need(cluster *api.Cluster, namesake *api.VMC, others []*api.VMC) Need {
+	if cluster == nil || cluster.DeletionTimestamp != nil || !d.selects(cluster) {
+		return NeedsNothing
+	}
+	standsForCluster := func(vmc *api.VMC) bool {
+		key, named := vmc.Cluster()
+		owner := vmc.DiscoveredFrom()
+		return named && key == types.NamespacedName{Namespace: cluster.Namespace, Name: cluster.Name} || owner != nil && owner.UID == cluster.UID
+	}
+	switch {
+	case slices.ContainsFunc(others, standsForCluster):
+		return NeedsNothing
+	case namesake == nil:
+		return NeedsVMC
+	case standsForCluster(namesake):
+		return NeedsNothing
+	default:
+		return NeedsName
+	}
+}
+
+// NewVMC returns the VMC to create for a Cluster.
+func (d Discovery) NewVMC(cluster *api.Cluster) *api.VMC {
+	return &api.VMC{
+		TypeMeta: metav1.TypeMeta{APIVersion: api.VMCGroup + "/" + api.VMCVersion, Kind: api.VMCKind},
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace:       cluster.Namespace,
+			Name:            cluster.Name,
+			Labels:          map[string]string{string(annotation.ManagedBy): api.Operator},
+			Annotations:     map[string]string{string(annotation.DiscoveredBy): d.Release},
+			OwnerReferences: []metav1.OwnerReference{{APIVersion: cluster.APIVersion, Kind: api.ClusterKind, Name: cluster.Name, UID: cluster.UID}},
+		},
+	}
+}
+
+// Outlived reports whether this release must delete the VMC, which may be nil.
+// read gives the Cluster of a key, or nil if there is none.
+func (d Discovery) Outlived(vmc *api.VMC, read func(types.NamespacedName) (*api.Cluster, error)) (bool, error) {
+	if vmc == nil || vmc.DeletionTimestamp != nil || d.LeavesAlone(vmc) || annotation.DiscoveredBy.Get(vmc) != d.Release {
+		return false, nil
+	}
+	owner := vmc.DiscoveredFrom()
+	if owner == nil {
+		return false, nil
+	}
+	cluster, err := read(types.NamespacedName{Namespace: vmc.Namespace, Name: owner.Name})
+	if err != nil {
+		return false, err
+	}
+	return cluster == nil || cluster.UID != owner.UID || !d.selects(cluster), nil
+}
+
+func (d Discovery) selects(cluster *api.Cluster) bool {
+	return d.Selector.Matches(labels.Set(cluster.Labels))
+}
