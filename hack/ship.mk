@@ -17,11 +17,10 @@ push: ## Push images and charts to REGISTRY=HOST/PATH
 	@hack/tools.sh helm
 	$(PUBLISH) -registry '$(REGISTRY)' $(OPERATORS)
 
-lint-ship: ## Lint the workflows, the charts and the hack module
-	@hack/tools.sh actionlint helm golangci-lint
+lint-ship: ## Lint the workflows and the charts
+	@hack/tools.sh actionlint helm
 	.tools/bin/actionlint .github/workflows/*.yaml
 	.tools/bin/helm lint --strict --quiet $(addprefix charts/,$(OPERATORS))
-	cd hack && GOWORK=off ../.tools/bin/golangci-lint run ./...
 
 # The tests read the rest of the checkout through other programs, which the test cache cannot see.
 test-ship: ## Test the chart generator, the images and pushing

@@ -56,12 +56,16 @@ args:
   {{- include "common.args" ($operator.flags | default dict) | trim | nindent 2 }}
   {{- include "common.args" (include "common.flags" $ | fromYaml) | trim | nindent 2 }}
   {{- with $values.extraArgs }}{{ toYaml . | nindent 2 }}{{ end }}
+{{- $ports := list (dict "name" "health" "containerPort" $values.probes.port) }}
+{{- if $values.metrics.enabled }}{{ $ports = append $ports (dict "name" "metrics" "containerPort" $values.metrics.port) }}{{ end }}
+{{- $taken := $values.pprof.enabled | ternary (list (int $values.pprof.port)) list }}
 ports:
-  - {name: health, containerPort: {{ int $values.probes.port }}, protocol: TCP}
-  {{- if $values.metrics.enabled }}
-  - {name: metrics, containerPort: {{ int $values.metrics.port }}, protocol: TCP}
+  {{- range concat $ports ($operator.ports | default list) }}
+  {{- $number := int .containerPort }}
+  {{- if has $number $taken }}{{ fail (printf "port %d is used twice: give %s another" $number .name) }}{{ end }}
+  {{- $taken = append $taken $number }}
+  - {name: {{ .name }}, containerPort: {{ $number }}, protocol: TCP}
   {{- end }}
-  {{- with $operator.ports }}{{ toYaml . | nindent 2 }}{{ end }}
 startupProbe:
   httpGet: {path: /healthz, port: health}
   periodSeconds: 2
