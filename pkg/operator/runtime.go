@@ -46,6 +46,9 @@ type Runtime struct {
 	Namespace string
 	// Lease is the name of the shard's Lease. A dry run holds another, but has the same name here.
 	Lease string
+	// Linger, if Setup sets it, runs between a clean stop and the exit. The
+	// Lease is released by then, so it delays no standby and must not write.
+	Linger func()
 
 	workers int
 	settled chan struct{}
@@ -101,6 +104,9 @@ func run(command *cobra.Command, program Program, options options, shard Shard) 
 		return err
 	}
 	rt.Events.flush()
+	if rt.Linger != nil {
+		rt.Linger()
+	}
 	return nil
 }
 
@@ -163,6 +169,9 @@ func (r *Runtime) awaitCaches(ctx context.Context) error {
 	}
 	return nil
 }
+
+// Settled is closed once the caches from Setup are filled. Readiness waits for no later one.
+func (r *Runtime) Settled() <-chan struct{} { return r.settled }
 
 func (r *Runtime) checkSettled(*http.Request) error {
 	select {
