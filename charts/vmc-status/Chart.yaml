@@ -1,0 +1,11 @@
+apiVersion: v2
+name: vmc-status
+description: Keeps the state, reachability, version and provider of each VerrazzanoManagedCluster true, with or without Verrazzano.
+type: application
+version: 0.1.0
+appVersion: 0.1.0
+annotations:
+  fleetops.dev/controller: "true"
+dependencies:
+  - name: common
+    version: 0.1.0

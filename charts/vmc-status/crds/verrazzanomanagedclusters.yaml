@@ -1,0 +1,82 @@
+# For clusters without Verrazzano. Helm installs this only if the CRD is absent,
+# and never upgrades or removes it. Argo CD would apply it over Verrazzano's
+# own: set skipCrds there.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: verrazzanomanagedclusters.clusters.verrazzano.io
+spec:
+  group: clusters.verrazzano.io
+  scope: Namespaced
+  names:
+    kind: VerrazzanoManagedCluster
+    plural: verrazzanomanagedclusters
+    singular: verrazzanomanagedcluster
+    shortNames: [vmc]
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - {name: State, type: string, jsonPath: .status.state}
+        - {name: Reachable, type: string, jsonPath: '.status.conditions[?(@.type=="Reachable")].status'}
+        - {name: Version, type: string, jsonPath: .status.kubernetes.version}
+        - {name: Provider, type: string, jsonPath: .status.provider}
+        - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
+      schema:
+        openAPIV3Schema:
+          description: One cluster of the fleet, either imported or run by Cluster API.
+          type: object
+          properties:
+            spec:
+              description: Free for other tools. vmc-status does not read it.
+              type: object
+              x-kubernetes-preserve-unknown-fields: true
+            status:
+              description: What is known of the cluster. Other writers may add fields.
+              type: object
+              x-kubernetes-preserve-unknown-fields: true
+              properties:
+                state:
+                  description: Pending, Active or Inactive for an imported cluster. Otherwise the Cluster's phase, or Unknown.
+                  type: string
+                imported:
+                  description: True if there is no clusterRef.
+                  type: boolean
+                provider:
+                  description: Imported, or the kinds of the Cluster's control plane and infrastructure.
+                  type: string
+                kubernetes:
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    version:
+                      description: The version that runs. During an upgrade it is the oldest.
+                      type: string
+                lastAgentConnectTime:
+                  description: The last heartbeat of the cluster's agent.
+                  type: string
+                  format: date-time
+                clusterRef:
+                  description: The Cluster API Cluster. Only the name is needed; the namespace is the VMC's by default.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    apiVersion: {type: string}
+                    kind: {type: string}
+                    name: {type: string}
+                    namespace: {type: string}
+                conditions:
+                  description: Reachable and Resolved, and those of other writers.
+                  type: array
+                  items:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                    required: [type, status]
+                    properties:
+                      type: {type: string}
+                      status: {type: string}
+                      message: {type: string}
+                      lastTransitionTime: {type: string, format: date-time}

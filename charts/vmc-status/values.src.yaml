@@ -1,0 +1,22 @@
+# How long a heartbeat of Verrazzano's agent counts as fresh. The agent sends
+# one every 50 to 70 seconds.
+# @schema {$ref: "#/definitions/duration"}
+agentTimeout: 3m
+# Create a VMC for each Cluster API Cluster, and delete it with the Cluster.
+# This grants the rights to create and delete VMCs. Keep it off beside
+# Verrazzano's cluster operator. It cannot be used with watchLabelSelector.
+discover: false
+# Discover only Clusters that match this label selector, such as `env=prod`.
+# Empty is all.
+discoverSelector: ""
+# Ask a cluster for its version when nothing else reports one. This grants the
+# right to get every Secret in the watched namespaces.
+probeVersion: false
+# Also keep the VMCs that have Verrazzano's finalizer. Turn it on only once
+# Verrazzano's cluster operator is removed, or the two will undo each other.
+takeOver: false
+# API groups in which control planes of any kind may be listed and watched.
+# @schema {items: {type: string, pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"}}
+controlPlaneGroups:
+  - controlplane.cluster.x-k8s.io
+  - infrastructure.cluster.x-k8s.io
