@@ -29,7 +29,7 @@ panels:
   - title: Objects waiting
     controllersOnly: true
     queries:
-      - expr: sum by (name) (workqueue_depth{job="$job"})
+      - expr: sum by (name) (workqueue_depth{job="$job"} unless on (instance) leader_election_master_status{job="$job"} == 0)
         legend: "{{name}}"
   - title: Requests to the API server
     unit: reqps
