@@ -1,0 +1,4 @@
+# OpenShift capabilities that every cluster with VIPs starts with. A capability
+# can be enabled after installation but never disabled, so keep the list short.
+# @schema {items: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9._-]*$"}}
+baremetalCapabilities: [baremetal, Console, Insights, OperatorLifecycleManager, Ingress]

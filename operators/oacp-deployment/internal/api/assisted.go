@@ -1,0 +1,116 @@
+package api
+
+import (
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"fleetops.dev/pkg/annotation"
+)
+
+// The platforms that the operator chooses between.
+const (
+	PlatformBareMetal = "BareMetal"
+	PlatformNone      = "None"
+)
+
+// Install is assisted-service's AgentClusterInstall.
+type Install struct {
+	metav1.TypeMeta
+	metav1.ObjectMeta `json:"metadata"`
+	Spec              InstallSpec `json:"spec"`
+	Status            struct {
+		Conditions []Condition `json:"conditions"`
+	} `json:"status,omitzero"`
+}
+
+// InstallSpec has the fields that the operator sets. Structs that also hold
+// other people's fields are never omitted, or a patch would remove those too.
+type InstallSpec struct {
+	ClusterDeploymentRef   Ref                   `json:"clusterDeploymentRef"`
+	ImageSetRef            Ref                   `json:"imageSetRef"`
+	PlatformType           string                `json:"platformType"`
+	ProvisionRequirements  ProvisionRequirements `json:"provisionRequirements"`
+	Networking             Networking            `json:"networking"`
+	APIVIPs                []string              `json:"apiVIPs,omitempty"`
+	IngressVIPs            []string              `json:"ingressVIPs,omitempty"`
+	SSHPublicKey           string                `json:"sshPublicKey,omitempty"`
+	MastersSchedulable     bool                  `json:"mastersSchedulable,omitempty"`
+	Proxy                  *Proxy                `json:"proxy,omitempty"`
+	DiskEncryption         *DiskEncryption       `json:"diskEncryption,omitempty"`
+	ManifestsConfigMapRefs []Ref                 `json:"manifestsConfigMapRefs,omitempty"`
+}
+
+// ProvisionRequirements are the hosts that installation waits for.
+type ProvisionRequirements struct {
+	ControlPlaneAgents int `json:"controlPlaneAgents"`
+	WorkerAgents       int `json:"workerAgents"`
+}
+
+// Networking is the new cluster's address plan.
+type Networking struct {
+	ClusterNetwork        []ClusterNetwork `json:"clusterNetwork,omitempty"`
+	ServiceNetwork        []string         `json:"serviceNetwork,omitempty"`
+	UserManagedNetworking *bool            `json:"userManagedNetworking,omitempty"`
+}
+
+// ClusterNetwork is a range of pod addresses, and the share that each node gets.
+type ClusterNetwork struct {
+	CIDR       string `json:"cidr"`
+	HostPrefix int    `json:"hostPrefix"`
+}
+
+// Proxy is the new cluster's egress proxy.
+type Proxy struct {
+	HTTPProxy  string `json:"httpProxy,omitempty"`
+	HTTPSProxy string `json:"httpsProxy,omitempty"`
+	NoProxy    string `json:"noProxy,omitempty"`
+}
+
+// DiskEncryption says which nodes' disks are encrypted, and how.
+type DiskEncryption struct {
+	EnableOn    string `json:"enableOn,omitempty"`
+	Mode        string `json:"mode,omitempty"`
+	TangServers string `json:"tangServers,omitempty"`
+}
+
+// Condition is one entry of the status.
+type Condition struct {
+	Type   string `json:"type"`
+	Reason string `json:"reason"`
+}
+
+func (c Condition) showsStart() bool {
+	started := []string{"InstallationInProgress", "InstallationCompleted", "InstallationFailed", "ClusterAlreadyInstalling"}
+	return c.Type == "Completed" && slices.Contains(started, c.Reason)
+}
+
+// Started reports whether assisted-service has begun to install, and so refuses changes.
+func (i *Install) Started() bool {
+	return slices.ContainsFunc(i.Status.Conditions, Condition.showsStart)
+}
+
+// Lists reports whether the install takes manifests from that ConfigMap. A nil install takes none.
+func (i *Install) Lists(configMap string) bool {
+	return i != nil && slices.Contains(i.Spec.ManifestsConfigMapRefs, Ref{configMap})
+}
+
+// Trim drops what is never read.
+func (i *Install) Trim() {
+	i.TypeMeta = metav1.TypeMeta{}
+	trim(&i.ObjectMeta, metav1.ObjectMeta{
+		Labels:      i.Labels,
+		Annotations: annotation.Only(i.Annotations, annotation.InstallOverrides, annotation.Key(annotation.ManagedLabels), annotation.Key(annotation.ManagedOverrides)),
+	})
+	conditions := i.Status.Conditions
+	i.Status.Conditions = nil
+	if start := slices.IndexFunc(conditions, Condition.showsStart); start >= 0 {
+		i.Status.Conditions = []Condition{conditions[start]}
+	}
+}
+
+// TrimToImageSet is Trim for an install that matters only because it uses a set.
+func (i *Install) TrimToImageSet() {
+	trim(&i.ObjectMeta, metav1.ObjectMeta{})
+	*i = Install{ObjectMeta: i.ObjectMeta, Spec: InstallSpec{ImageSetRef: i.Spec.ImageSetRef}}
+}
