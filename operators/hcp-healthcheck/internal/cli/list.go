@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"fleetops.dev/operators/hcp-healthcheck/internal/api"
+	"fleetops.dev/pkg/listing"
+	"fleetops.dev/pkg/served"
+)
+
+// noVerdict is shown for a control plane that the operator has not judged.
+const noVerdict api.Reason = "NoVerdict"
+
+type row struct {
+	listing.Identity
+	Ready   bool       `json:"ready"`
+	Reason  api.Reason `json:"reason"`
+	Message string     `json:"message,omitempty"`
+	Count   int        `json:"count"`
+	// Live is nil while it is not known.
+	Live            *bool      `json:"live,omitempty"`
+	LiveReason      api.Reason `json:"liveReason,omitempty"`
+	LastSuccessTime string     `json:"lastSuccessTime,omitempty"`
+	FirstReadyTime  string     `json:"firstReadyTime,omitempty"`
+	Created         time.Time  `json:"creationTimestamp"`
+}
+
+// List returns the list subcommand.
+func List() *cobra.Command {
+	var suffix api.Suffix
+	command := listing.List[row]{
+		Short: "Show every control plane with its verdict",
+		Noun:  "HostedControlPlanes",
+		Columns: []listing.Column[row]{
+			{Header: "READY", Cell: func(r row) string { return strconv.FormatBool(r.Ready) }},
+			{Header: "REASON", Cell: func(r row) string { return string(r.Reason) }},
+			{Header: "COUNT", Cell: func(r row) string { return strconv.Itoa(r.Count) }},
+			{Header: "LIVE", Cell: row.liveness},
+			{Header: "AGE", Cell: func(r row) string { return listing.Age(r.Created) }},
+		},
+		Rows: func(ctx context.Context, server *served.API, selection served.Selection) ([]row, error) {
+			return readRows(ctx, server, selection, suffix)
+		},
+	}.Command()
+	suffix.AddFlag(command.Flags())
+	command.PreRunE = func(*cobra.Command, []string) error { return suffix.Validate() }
+	return command
+}
+
+func readRows(ctx context.Context, server *served.API, selection served.Selection, suffix api.Suffix) ([]row, error) {
+	planes, err := served.NewClient[*api.ControlPlane](server, api.ControlPlanes).LiveList(ctx,
+		served.Selection{Namespaces: selection.Namespaces, MetadataOnly: true})
+	if err != nil {
+		return nil, err
+	}
+	selection.Labels = api.Labelled
+	configMaps, err := served.NewClient[*api.VerdictMap](server, api.ConfigMaps).LiveList(ctx, selection)
+	if err != nil {
+		return nil, err
+	}
+	verdicts := make(map[served.Key]*api.VerdictMap, len(configMaps))
+	for _, configMap := range configMaps {
+		verdicts[served.KeyOf(configMap)] = configMap
+	}
+
+	rows := make([]row, len(planes))
+	for i, plane := range planes {
+		verdict, _ := verdicts[suffix.VerdictOf(served.KeyOf(plane))].About(plane)
+		rows[i] = row{
+			Identity: listing.Identity{Namespace: plane.Namespace, Name: plane.Name},
+			Ready:    verdict.Ready == api.True, Reason: cmp.Or(verdict.Reason, noVerdict), Message: verdict.Message, Count: verdict.Count,
+			LiveReason: verdict.LiveReason, LastSuccessTime: verdict.LastSuccessTime, FirstReadyTime: verdict.FirstReadyTime,
+			Created: plane.CreationTimestamp.UTC(),
+		}
+		if verdict.Live != "" {
+			rows[i].Live = new(verdict.Live == api.True)
+		}
+	}
+	return rows, nil
+}
+
+func (r row) liveness() string {
+	switch {
+	case r.Live == nil:
+		return ""
+	case r.LiveReason != "":
+		return strconv.FormatBool(*r.Live) + " (" + string(r.LiveReason) + ")"
+	}
+	return strconv.FormatBool(*r.Live)
+}
