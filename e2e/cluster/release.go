@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
@@ -20,6 +21,8 @@ type Chart struct {
 	Path, Binary string
 	// Values are YAML documents. Later ones win.
 	Values []string
+	// Flags are added to helm install.
+	Flags []string
 }
 
 // Release is an installed chart. Nothing runs until Start.
@@ -43,7 +46,7 @@ func (c *Cluster) InstallChart(t T, chart Chart) *Release {
 	chart.Path = cmp.Or(chart.Path, Path("charts", chart.Operator))
 	release := &Release{Chart: chart, cluster: c, webhooks: startForwarder(t)}
 	c.EnsureNamespace(t, chart.Namespace)
-	release.helm(t, append([]string{"install", chart.Release, chart.Path}, valueFlags(t, chart.Values)...)...)
+	release.helm(t, slices.Concat([]string{"install", chart.Release, chart.Path}, chart.Flags, valueFlags(t, chart.Values))...)
 	return release
 }
 
