@@ -1,6 +1,5 @@
-# For clusters without Verrazzano. Helm installs this only if the CRD is absent,
-# and never upgrades or removes it. Argo CD would apply it over Verrazzano's
-# own: set skipCrds there.
+# For clusters without Verrazzano. Helm never upgrades or removes this CRD.
+# Where Verrazzano's own exists, install with --skip-crds, or skipCrds in Argo CD.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:

@@ -38,6 +38,7 @@ type Prober struct {
 	Config
 	ctx  context.Context
 	pace *rate.Limiter
+	now  func() time.Time
 
 	mu      sync.Mutex
 	targets map[types.UID]*target
@@ -57,7 +58,7 @@ type target struct {
 
 // New returns a Prober that works until ctx ends.
 func New(ctx context.Context, config Config) *Prober {
-	return &Prober{Config: config, ctx: ctx, pace: rate.NewLimiter(startsPerSecond, startsPerSecond), targets: map[types.UID]*target{}}
+	return &Prober{Config: config, ctx: ctx, pace: rate.NewLimiter(startsPerSecond, startsPerSecond), now: time.Now, targets: map[types.UID]*target{}}
 }
 
 // Version returns the last result and how long it stands. If there is none, or
@@ -70,7 +71,7 @@ func (p *Prober) Version(cluster types.NamespacedName, uid types.UID) (result ru
 		t = &target{cluster: cluster}
 		p.targets[uid] = t
 	}
-	if left := time.Until(t.due); left > 0 {
+	if left := t.due.Sub(p.now()); left > 0 {
 		return t.last, left
 	}
 	if !t.running {
@@ -97,7 +98,7 @@ func (p *Prober) run(t *target) {
 	}
 
 	p.mu.Lock()
-	t.running, t.last, t.due = false, result, time.Now().Add(wait)
+	t.running, t.last, t.due = false, result, p.now().Add(wait)
 	p.mu.Unlock()
 	p.Done(t.cluster, result.Outcome)
 }

@@ -1,0 +1,44 @@
+package vmcstatus
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"fleetops.dev/e2e/cluster"
+)
+
+func TestV17_KubectlShowsTheColumns(t *testing.T) {
+	r := begin(t, full)
+	r.createControlPlane(t, "prod", "v1.34.2")
+	r.createCluster(t, "prod", nil)
+	r.await(t, "prod", provisioned("v1.34.2"))
+	require.Regexp(t, `^NAME +STATE +REACHABLE +VERSION +PROVIDER +AGE\nprod +Provisioned +Unknown +v1.34.2 +`+kubeadmOnDocker+` +\d`,
+		r.Kubectl(t, "", "get", "vmc", "--namespace", r.namespace).Must(t))
+}
+
+func TestV13_V18_RightsFollowTheFeatures(t *testing.T) {
+	t.Parallel()
+	for _, right := range [][]string{{"get", "secrets"}, {"create", "vmc"}, {"delete", "vmc"}} {
+		require.False(t, plain.Can(t, right...), right)
+		require.True(t, full.Can(t, right...), right)
+	}
+	for _, right := range [][]string{{"list", "secrets"}, {"patch", "vmc"}, {"patch", "clusters"}} {
+		require.False(t, full.Can(t, right...), right)
+	}
+}
+
+func TestV18_BadFlagsAreRefusedAtStart(t *testing.T) {
+	t.Parallel()
+	for message, args := range map[string][]string{
+		"--discover cannot be used with --watch-label-selector": {"--discover", "--watch-label-selector=shard=east"},
+		`--discover-selector "env in"`:                          {"--discover", "--discover-selector=env in"},
+		"--agent-timeout must be above zero":                    {"--agent-timeout=0s"},
+	} {
+		result := cluster.Offline(t, operator, "", args...)
+		require.Equal(t, 2, result.ExitCode, result)
+		require.Contains(t, result.Stderr, message)
+	}
+	rendered := local.Helm(t, "", "template", cluster.Path("charts", operator), "--set", "discover=true,watchLabelSelector=shard")
+	require.Contains(t, rendered.Stderr, "discover cannot be used with watchLabelSelector")
+}

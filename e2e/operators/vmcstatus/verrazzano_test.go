@@ -1,0 +1,30 @@
+package vmcstatus
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+)
+
+func TestV21_VerrazzanosVMCIsLeftAloneUntilTakenOver(t *testing.T) {
+	const finalizer = "managedcluster.verrazzano.io"
+	r := begin(t, plain)
+	r.create(t, vmcs, "theirs", nil, "status: {conditions: ["+foreignCondition+"]}")
+	r.await(t, "theirs", row{"Pending", "Unknown", "", "Imported", "True"})
+
+	r.Patch(t, r.vmc("theirs"), "metadata: {finalizers: ["+finalizer+"]}")
+	r.Await(t, r.vmc("theirs"), ".status.conditions[*].type", "Ready")
+	r.heartbeat(t, "theirs", time.Now().Add(time.Hour), "v1.27.3")
+	r.catchUp(t)
+	r.shows(t, "theirs", row{"Pending", "", "v1.27.3", "Imported", ""})
+	r.AwaitEvent(t, r.vmc("theirs"), "ManagedByVerrazzano")
+	require.Len(t, r.Events(t, r.vmc("theirs")), 1)
+	metrics := r.process.Metrics(t)
+	require.Equal(t, []float64{1}, metrics.Values("vmc_status_info", "vmc=theirs"))
+	require.Empty(t, metrics.Values("vmc_status_heartbeat_timestamp_seconds"))
+
+	r.restart(t, "--take-over")
+	r.await(t, "theirs", row{"Active", "True", "v1.27.3", "Imported", "True"})
+	require.Equal(t, []string{finalizer}, r.Get(t, r.vmc("theirs")).GetFinalizers())
+}

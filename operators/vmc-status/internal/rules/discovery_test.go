@@ -1,0 +1,99 @@
+package rules_test
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+
+	"fleetops.dev/operators/vmc-status/internal/api"
+	"fleetops.dev/operators/vmc-status/internal/rules"
+)
+
+var discovery = rules.Discovery{Policy: policy, Selector: labels.SelectorFromSet(labels.Set{"env": "prod"}), Release: "this"}
+
+func selected(edits ...func(*api.Cluster)) *api.Cluster {
+	cluster := &api.Cluster{
+		APIVersion: "cluster.x-k8s.io/v1beta2",
+		ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: "prod", UID: "first", Labels: labels.Set{"env": "prod"}},
+	}
+	for _, edit := range edits {
+		edit(cluster)
+	}
+	return cluster
+}
+
+func discovered(edits ...func(*api.VMC)) *api.VMC {
+	vmc := discovery.NewVMC(selected())
+	for _, edit := range edits {
+		edit(vmc)
+	}
+	vmc.Trim()
+	return vmc
+}
+
+func unlabelled(cluster *api.Cluster) { cluster.Labels = nil }
+func deleting(cluster *api.Cluster)   { cluster.DeletionTimestamp = new(metav1.NewTime(now)) }
+
+func TestV18_V20_WhichClustersNeedAVMC(t *testing.T) {
+	referring, elsewhere := vmcWith(t, "clusterRef: {name: prod}", nil), vmcWith(t, "clusterRef: {name: prod, namespace: other}", nil)
+	redirected := discovered(func(vmc *api.VMC) { vmc.Status = elsewhere.Status })
+	for name, test := range map[string]struct {
+		cluster  *api.Cluster
+		namesake *api.VMC
+		others   []*api.VMC
+		want     rules.Need
+	}{
+		"a new Cluster":               {selected(), nil, nil, rules.NeedsVMC},
+		"no Cluster":                  {nil, nil, nil, rules.NeedsNothing},
+		"not selected":                {selected(unlabelled), nil, nil, rules.NeedsNothing},
+		"being deleted":               {selected(deleting), nil, nil, rules.NeedsNothing},
+		"ours, with no status yet":    {selected(), discovered(), nil, rules.NeedsNothing},
+		"ours, pointed elsewhere":     {selected(), redirected, nil, rules.NeedsNothing},
+		"its namesake refers to it":   {selected(), referring, nil, rules.NeedsNothing},
+		"another refers to it":        {selected(), elsewhere, []*api.VMC{referring}, rules.NeedsNothing},
+		"another refers elsewhere":    {selected(), nil, []*api.VMC{elsewhere}, rules.NeedsVMC},
+		"an imported one has its key": {selected(), vmcWith(t, "", nil), nil, rules.NeedsName},
+	} {
+		assert.Equal(t, test.want, discovery.Need(test.cluster, test.namesake, test.others), name)
+	}
+}
+
+func TestV19_ADiscoveredVMCIsNeverImported(t *testing.T) {
+	status := new(world).decide(discovered())
+	require.Equal(t, &api.ClusterRef{APIVersion: "cluster.x-k8s.io/v1beta2", Kind: "Cluster", Namespace: "team", Name: "prod"}, status.ClusterRef)
+	require.Equal(t, new(false), status.Imported)
+	require.Equal(t, new(true), new(world).decide(discovered(func(vmc *api.VMC) { vmc.Labels = nil })).Imported)
+}
+
+func TestV19_V20_V21_WhichVMCsAreDeleted(t *testing.T) {
+	for name, test := range map[string]struct {
+		vmc     *api.VMC
+		cluster *api.Cluster
+		want    bool
+	}{
+		"its Cluster is there":         {discovered(), selected(), false},
+		"its Cluster is being deleted": {discovered(), selected(deleting), false},
+		"its Cluster is gone":          {discovered(), nil, true},
+		"its Cluster was replaced":     {discovered(), selected(func(cluster *api.Cluster) { cluster.UID = "second" }), true},
+		"its Cluster stopped matching": {discovered(), selected(unlabelled), true},
+		"no label":                     {discovered(func(vmc *api.VMC) { vmc.Labels = nil }), nil, false},
+		"no owner":                     {discovered(func(vmc *api.VMC) { vmc.OwnerReferences = nil }), nil, false},
+		"another project's Cluster":    {discovered(func(vmc *api.VMC) { vmc.OwnerReferences[0].APIVersion = "management.cattle.io/v3" }), nil, false},
+		"another release's":            {discovered(func(vmc *api.VMC) { vmc.Annotations["fleetops.dev/discovered-by"] = "that" }), nil, false},
+		"claimed by Verrazzano":        {discovered(func(vmc *api.VMC) { vmc.Finalizers = []string{"managedcluster.verrazzano.io"} }), nil, false},
+		"already being deleted":        {discovered(func(vmc *api.VMC) { vmc.DeletionTimestamp = new(metav1.NewTime(now)) }), nil, false},
+	} {
+		outlived, err := discovery.Outlived(test.vmc, func(types.NamespacedName) (*api.Cluster, error) { return test.cluster, nil })
+		require.NoError(t, err)
+		assert.Equal(t, test.want, outlived, name)
+	}
+
+	outlived, err := discovery.Outlived(discovered(), func(types.NamespacedName) (*api.Cluster, error) { return nil, errors.New("it broke") })
+	require.Error(t, err)
+	require.False(t, outlived)
+}
