@@ -63,8 +63,16 @@ func Drive[T metav1.Object](loop *Loop, cache *served.Cache[T]) {
 
 // Follow reconciles the keys that an object of cache affects, before and after each change.
 func Follow[T metav1.Object](loop *Loop, cache *served.Cache[T], affected func(T) []served.Key) {
+	FollowChanges(loop, cache, affected, func(T, T) bool { return true })
+}
+
+// FollowChanges is Follow, less the edits of an object that do not matter.
+func FollowChanges[T metav1.Object](loop *Loop, cache *served.Cache[T], affected func(T) []served.Key, matters func(before, after T) bool) {
 	cache.OnReset(loop.WakeAll)
 	cache.Subscribe(func(change served.Change[T]) {
+		if !served.IsNil(change.Old) && !served.IsNil(change.New) && !matters(change.Old, change.New) {
+			return
+		}
 		for _, object := range [...]T{change.Old, change.New} {
 			if !served.IsNil(object) {
 				loop.add(change.Initial, 0, affected(object)...)
