@@ -1,0 +1,198 @@
+package oacpdeployment
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"fleetops.dev/e2e/cluster"
+)
+
+const (
+	ocpRelease = "quay.io/openshift-release-dev/ocp-release:"
+
+	vips       = `apiVIPs: [192.0.2.4], ingressVIPs: [192.0.2.5]`
+	useMirrors = `imageRegistryRef: {name: mirrors}`
+)
+
+var (
+	clusters           = cluster.Clusters.Stored()
+	machineDeployments = cluster.MachineDeployments.Stored()
+	controlPlanes      = cluster.AssistedControlPlanes.Stored()
+	deployments        = cluster.ClusterDeployments.Stored()
+	imageSets          = cluster.ClusterImageSets.Stored()
+	installs           = cluster.AgentClusterInstalls.Stored()
+)
+
+// site is one cluster to be installed. Only namespace and name are needed.
+type site struct {
+	namespace, name string
+	// release is 4.19.2 and replicas is 3 unless set.
+	release  string
+	replicas int
+	// config is more of the control plane's spec.config, as entries of a YAML flow mapping.
+	config string
+	// templateLabels are entries too.
+	templateLabels string
+	// labels go on the ClusterDeployment.
+	labels map[string]string
+	// noInstallRef leaves spec.clusterInstallRef for the operator to set.
+	noInstallRef bool
+}
+
+func (s site) cluster() cluster.Ref      { return clusters.Ref(s.namespace, s.name) }
+func (s site) controlPlane() cluster.Ref { return controlPlanes.Ref(s.namespace, s.name) }
+func (s site) deployment() cluster.Ref   { return deployments.Ref(s.namespace, s.name) }
+func (s site) install() cluster.Ref      { return installs.Ref(s.namespace, s.name) }
+func (s site) imageSet() cluster.Ref     { return imageSets.Ref("", s.name) }
+func (s site) manifests() cluster.Ref {
+	return cluster.ConfigMaps.Ref(s.namespace, s.name+"-registry-manifests")
+}
+
+// create makes the Cluster, its control plane and then the ClusterDeployment.
+func (s site) create(t cluster.T, c *cluster.Cluster) {
+	t.Helper()
+	s.createDeployment(t, c, s.createControlPlane(t, c))
+}
+
+func (s site) createControlPlane(t cluster.T, c *cluster.Cluster) cluster.Object {
+	t.Helper()
+	return createOwned(t, c, s.controlPlaneYAML(), c.Create(t, s.clusterYAML())[0])
+}
+
+func (s site) createDeployment(t cluster.T, c *cluster.Cluster, controlPlane cluster.Object) cluster.Object {
+	t.Helper()
+	deployment := cluster.Parse(t, s.deploymentYAML())[0]
+	deployment.SetLabels(s.labels)
+	deployment.SetOwnerReferences([]metav1.OwnerReference{controlPlane.AsOwner()})
+	return c.CreateObject(t, deployment)
+}
+
+func createOwned(t cluster.T, c *cluster.Cluster, manifest string, owner cluster.Object) cluster.Object {
+	t.Helper()
+	object := cluster.Parse(t, manifest)[0]
+	object.SetOwnerReferences([]metav1.OwnerReference{owner.AsOwner()})
+	return c.CreateObject(t, object)
+}
+
+// createFromFile creates a file's objects in order, and makes a Cluster the
+// owner of the control plane after it, as Cluster API would.
+func createFromFile(t cluster.T, c *cluster.Cluster, manifests string) (s site) {
+	t.Helper()
+	var owner cluster.Object
+	for _, object := range cluster.Parse(t, manifests) {
+		if object.GetKind() == controlPlanes.Kind {
+			object.SetOwnerReferences([]metav1.OwnerReference{owner.AsOwner()})
+			s = site{namespace: object.GetNamespace(), name: object.GetName()}
+		}
+		if created := c.CreateObject(t, object); created.GetKind() == clusters.Kind {
+			owner = created
+		}
+	}
+	return s
+}
+
+func (s site) clusterYAML() string {
+	return fmt.Sprintf(`
+apiVersion: cluster.x-k8s.io/v1beta2
+kind: Cluster
+metadata: {namespace: %s, name: %s}
+spec:
+  controlPlaneRef: {apiGroup: controlplane.cluster.x-k8s.io, kind: OpenshiftAssistedControlPlane, name: %[2]s}
+  clusterNetwork:
+    pods: {cidrBlocks: [10.128.0.0/14]}
+    services: {cidrBlocks: [172.30.0.0/16]}
+`, s.namespace, s.name)
+}
+
+func (s site) controlPlaneYAML() string {
+	return fmt.Sprintf(`
+apiVersion: controlplane.cluster.x-k8s.io/v1alpha3
+kind: OpenshiftAssistedControlPlane
+metadata: {namespace: %s, name: %s}
+spec:
+  replicas: %d
+  distributionVersion: %s
+  config: {baseDomain: example.com, %s}
+  machineTemplate:
+    metadata: {labels: {%s}}
+    infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: Metal3MachineTemplate, name: masters}
+`, s.namespace, s.name, cmp.Or(s.replicas, 3), cmp.Or(s.release, "4.19.2"), s.config, s.templateLabels)
+}
+
+func (s site) deploymentYAML() string {
+	manifest := fmt.Sprintf(`
+apiVersion: hive.openshift.io/v1
+kind: ClusterDeployment
+metadata: {namespace: %s, name: %s}
+spec:
+  clusterName: %[2]s
+  baseDomain: example.com
+  platform: {agentBareMetal: {agentSelector: {}}}
+`, s.namespace, s.name)
+	if s.noInstallRef {
+		return manifest
+	}
+	return manifest + "  clusterInstallRef: {group: extensions.hive.openshift.io, version: v1beta1, kind: AgentClusterInstall, name: " + s.name + "}\n"
+}
+
+func (s site) workersYAML(name string, replicas int) string {
+	return fmt.Sprintf(`
+apiVersion: cluster.x-k8s.io/v1beta2
+kind: MachineDeployment
+metadata: {namespace: %s, name: %s}
+spec:
+  clusterName: %s
+  replicas: %d
+  selector: {matchLabels: {role: worker}}
+  template:
+    spec:
+      clusterName: %[3]s
+      bootstrap: {dataSecretName: none}
+      infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: Metal3MachineTemplate, name: workers}
+`, s.namespace, name, s.name, replicas)
+}
+
+func (s site) bootstrapYAML(name, architecture string) string {
+	return fmt.Sprintf(`
+apiVersion: bootstrap.cluster.x-k8s.io/v1alpha2
+kind: OpenshiftAssistedConfig
+metadata: {namespace: %s, name: %s, labels: {cluster.x-k8s.io/cluster-name: %s}}
+spec: {cpuArchitecture: %s}
+`, s.namespace, name, s.name, architecture)
+}
+
+func (s site) mirrorsYAML(name, host string) string {
+	return fmt.Sprintf("apiVersion: v1\nkind: ConfigMap\nmetadata: {namespace: %s, name: %s}\n%s\n", s.namespace, name, mirrorData(host))
+}
+
+func mirrorData(host string) string {
+	registries := fmt.Sprintf("[[registry]]\nlocation = 'source.example/release'\n[[registry.mirror]]\nlocation = '%s/release'\n", host)
+	return fmt.Sprintf("data: {registries.conf: %q, ca-bundle.crt: %q}", registries, strings.Repeat("a line of PEM\n", 100))
+}
+
+// foreignInstallYAML is an install as the upstream provider or a person makes it.
+func (s site) foreignInstallYAML(imageSet string) string {
+	return fmt.Sprintf(`
+apiVersion: extensions.hive.openshift.io/v1beta1
+kind: AgentClusterInstall
+metadata: {namespace: %s, name: %s}
+spec:
+  clusterDeploymentRef: {name: %[2]s}
+  imageSetRef: {name: %s}
+  platformType: None
+  networking: {userManagedNetworking: true}
+  provisionRequirements: {controlPlaneAgents: 1}
+`, s.namespace, s.name, imageSet)
+}
+
+func imageSetYAML(name, image string) string {
+	return fmt.Sprintf("apiVersion: hive.openshift.io/v1\nkind: ClusterImageSet\nmetadata: {name: %s}\nspec: {releaseImage: %q}\n", name, image)
+}
+
+// completed is the status that assisted-service gives an install.
+func completed(reason string) string {
+	return fmt.Sprintf(`status: {conditions: [{type: Completed, status: "False", reason: %s}]}`, reason)
+}
