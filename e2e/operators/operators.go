@@ -7,12 +7,13 @@ import (
 
 	"fleetops.dev/e2e/cluster"
 	"fleetops.dev/e2e/operators/hcphealthcheck"
+	"fleetops.dev/e2e/operators/oacpdeployment"
 	"fleetops.dev/e2e/operators/vmcstatus"
 	"fleetops.dev/e2e/suite"
 )
 
 // All holds every operator.
-var All = []suite.Suite{hcphealthcheck.Suite, vmcstatus.Suite}
+var All = []suite.Suite{oacpdeployment.Suite, hcphealthcheck.Suite, vmcstatus.Suite}
 
 // Controllers returns the operators that reconcile objects.
 func Controllers() []suite.Suite {
