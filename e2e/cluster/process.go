@@ -25,6 +25,8 @@ type Replica struct {
 	Proxy *proxy.Proxy
 	// Direct uses no proxy, for measuring.
 	Direct bool
+	// Unrouted keeps a webhook replica out of its Service.
+	Unrouted bool
 }
 
 // Process is one running replica. It is killed when the T that started it ends.
@@ -40,7 +42,7 @@ type Process struct {
 	pod      pod
 	command  *exec.Cmd
 	exited   chan struct{}
-	stopping atomic.Bool
+	unrouted atomic.Bool
 }
 
 // Start runs one replica from the release's Deployment, and waits until it is ready.
@@ -70,6 +72,7 @@ func (r *Release) Launch(t T, replica Replica) *Process {
 	deployment := r.Deployment(t)
 	pod := pod{r.cluster, r.Namespace, deployment.Name + "-" + rand.String(5), deployment.Spec.Template.Spec, TempDir(t)}
 	p := &Process{Proxy: replica.Proxy, LogFile: filepath.Join(pod.dir, "log"), release: r, pod: pod, exited: make(chan struct{})}
+	p.unrouted.Store(replica.Unrouted)
 
 	server, ca := r.cluster.Config.Host, r.cluster.Config.CAData
 	if !replica.Direct {
@@ -143,7 +146,7 @@ func (p *Process) Ready() bool {
 
 func (p *Process) route(ready bool) {
 	if address := p.Addresses["webhook"]; address != "" {
-		p.release.webhooks.setReady(address, ready && !p.stopping.Load())
+		p.release.webhooks.setReady(address, ready && !p.unrouted.Load())
 	}
 }
 
@@ -157,7 +160,7 @@ func (p *Process) AwaitReady(t T) {
 // Stop ends the process as a kubelet would, and expects a clean exit.
 func (p *Process) Stop(t T) {
 	t.Helper()
-	p.stopping.Store(true)
+	p.unrouted.Store(true)
 	p.route(false)
 	require.NoError(t, p.command.Process.Signal(syscall.SIGTERM))
 	require.Zero(t, p.AwaitExit(t), "exit status of %s", p.pod.name)
@@ -165,7 +168,7 @@ func (p *Process) Stop(t T) {
 
 // Kill ends the process at once.
 func (p *Process) Kill() {
-	p.stopping.Store(true)
+	p.unrouted.Store(true)
 	_ = p.command.Process.Kill() // It may be gone already.
 	<-p.exited
 }

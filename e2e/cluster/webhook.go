@@ -26,6 +26,9 @@ func (r *Release) routeWebhooks(t T) {
 	c := r.cluster
 	for _, kind := range webhookConfigurations {
 		for _, configuration := range c.List(t, kind, "", r.ownObjects().LabelSelector) {
+			if configuration.Field(".webhooks[0].clientConfig.service.namespace") != r.Namespace {
+				continue // A release of the same name elsewhere.
+			}
 			service := Services.Ref(r.Namespace, configuration.Field(".webhooks[0].clientConfig.service.name"))
 			c.Patch(t, service, `{"spec": {"type": "ExternalName", "externalName": "localhost", "clusterIP": null, "clusterIPs": null, "ipFamilies": null, "ipFamilyPolicy": null}}`)
 
