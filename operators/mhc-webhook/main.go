@@ -1,0 +1,28 @@
+// Command mhc-webhook defaults and validates Cluster API MachineHealthChecks.
+package main
+
+import (
+	_ "embed"
+
+	"github.com/spf13/cobra"
+
+	"fleetops.dev/operators/mhc-webhook/internal/app"
+	"fleetops.dev/operators/mhc-webhook/internal/check"
+	"fleetops.dev/pkg/operator"
+)
+
+//go:embed VERSION
+var version string
+
+func main() {
+	var options app.Options
+	operator.Main(operator.Program{
+		Name:     "mhc-webhook",
+		Version:  version,
+		Summary:  "Defaults and validates Cluster API MachineHealthChecks, v1beta1 and v1beta2, as an admission webhook.",
+		Flags:    options.AddFlags,
+		Validate: options.Validate,
+		Setup:    options.Setup,
+		Commands: []*cobra.Command{check.Command()},
+	})
+}
