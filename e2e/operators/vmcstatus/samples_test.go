@@ -1,7 +1,6 @@
 package vmcstatus
 
 import (
-	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -67,8 +66,8 @@ func checkSamples(t *testing.T, c *cluster.Cluster, capiVersion string) {
 		for _, object := range objects {
 			c.CreateObject(t, object)
 		}
-		for _, name := range slices.Sorted(maps.Keys(wanted)) {
-			s.await(t, name, wanted[name])
+		for name, want := range wanted {
+			s.await(t, name, want)
 			require.Equal(t, strconv.FormatBool(version == ""), c.Get(t, s.vmc(name)).Field(".status.imported"), file)
 		}
 	}
@@ -115,6 +114,7 @@ func TestV4_V5_V15_V17_SamplesAsClusterAPIComesAndGoes(t *testing.T) {
 
 			serve("v1beta2")
 			checkSamples(t, c, "v1beta2")
+			checkFinalizerScript(t, s)
 
 			release.Uninstall(t)
 			crd := c.Get(t, cluster.Kind{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"}.Ref("", cluster.ManagedClusters.Name()))

@@ -1,10 +1,16 @@
 package vmcstatus
 
 import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"fleetops.dev/e2e/cluster"
 )
 
 func TestV21_VerrazzanosVMCIsLeftAloneUntilTakenOver(t *testing.T) {
@@ -27,4 +33,18 @@ func TestV21_VerrazzanosVMCIsLeftAloneUntilTakenOver(t *testing.T) {
 	r.restart(t, "--take-over")
 	r.await(t, "theirs", row{"Active", "True", "v1.27.3", "Imported", "True"})
 	require.Equal(t, []string{finalizer}, r.Get(t, r.vmc("theirs")).GetFinalizers())
+}
+
+// checkFinalizerScript runs the manual's script, which acts on every namespace of the cluster.
+func checkFinalizerScript(t *testing.T, s site) {
+	s.createRunning(t, "left", "v1.34.2")
+	s.Patch(t, s.vmc("left"), "metadata: {finalizers: [managedcluster.verrazzano.io]}")
+	s.Patch(t, s.cluster("left"), "metadata: {finalizers: [test.fleetops.dev/hold, verrazzano.io/capi-cluster]}")
+
+	script := regexp.MustCompile("(?s)drop_finalizer\\(\\)[^`]+").FindString(cluster.ReadFile(t, cluster.Path("docs", operator+".md")))
+	shell := exec.Command("sh", "-ec", script)
+	shell.Env = []string{"KUBECONFIG=" + s.Kubeconfig, "HOME=" + t.TempDir(), "PATH=" + filepath.Dir(cluster.Tool(t, "kubectl")) + ":" + os.Getenv("PATH")}
+	cluster.Exec(t, shell).Must(t)
+	require.Empty(t, s.Get(t, s.vmc("left")).GetFinalizers())
+	require.Equal(t, []string{"test.fleetops.dev/hold"}, s.Get(t, s.cluster("left")).GetFinalizers())
 }

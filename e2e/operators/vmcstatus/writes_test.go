@@ -123,3 +123,15 @@ func TestV14_NothingIsLostWhileOthersWriteAtOnce(t *testing.T) {
 		require.Equal(t, "True", condition(vmc, "Other"+strconv.Itoa(i), "status"), i)
 	}
 }
+
+func TestV14_AVMCThatCannotBeReadIsReportedAndNotWritten(t *testing.T) {
+	r := prepare(t, plain)
+	// The API server takes this for a time. Kubernetes' own clients do not.
+	r.create(t, vmcs, "odd", nil, `status: {lastAgentConnectTime: "2024-01-01t00:00:00z"}`)
+	r.start(t)
+	require.Contains(t, r.AwaitEvent(t, r.vmc("odd"), "Unreadable").Note, `the time "2024-01-01t00:00:00z" has an unexpected`)
+	r.catchUp(t)
+	require.Empty(t, r.writesTo("odd"))
+	r.heartbeat(t, "odd", time.Now(), "v1.31.4")
+	r.Await(t, r.vmc("odd"), ".status.state", "Active")
+}

@@ -91,9 +91,11 @@ func describe(err error) string {
 }
 
 func misfitField(misfit *served.DecodeError) string {
-	var wrongType *jsonv1.UnmarshalTypeError
-	if errors.As(misfit, &wrongType) && wrongType.Field != "" {
+	if wrongType, is := errors.AsType[*jsonv1.UnmarshalTypeError](misfit); is && wrongType.Field != "" {
 		return wrongType.Field
+	}
+	if wrongTime, is := errors.AsType[*time.ParseError](misfit); is {
+		return fmt.Sprintf("the time %.40q", wrongTime.Value)
 	}
 	return "a field"
 }
