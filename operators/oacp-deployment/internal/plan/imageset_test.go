@@ -1,0 +1,146 @@
+package plan_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"fleetops.dev/operators/oacp-deployment/internal/api"
+	"fleetops.dev/operators/oacp-deployment/internal/plan"
+	"fleetops.dev/pkg/served"
+)
+
+const (
+	image    = ".spec.releaseImage"
+	mark     = `.metadata.annotations.fleetops\.dev/owner`
+	record   = `.metadata.annotations.fleetops\.dev/computed-image`
+	adopted  = `.metadata.annotations.fleetops\.dev/adopted`
+	setRef   = ".spec.imageSetRef.name"
+	digest   = "r.example/release@sha256:0123"
+	computed = ocp + "4.19.2-multi"
+
+	upstreamInstall = `spec: {clusterDeploymentRef: {name: rack}, imageSetRef: {name: rack}}`
+	otherInstall    = "AgentClusterInstall/elsewhere/rack"
+)
+
+func setMadeAt(day, image string) string {
+	return fmt.Sprintf(`{metadata: {creationTimestamp: "%sT00:00:00Z"}, spec: {releaseImage: %q}}`, day, image)
+}
+
+func TestO4_TheReleaseImage(t *testing.T) {
+	const pin, repository = "fleetops.dev/release-image: ", "cluster.x-k8s.io/release-image-repository-override: "
+	asks := func(release, annotations string) edits {
+		return edits{controlPlane: fmt.Sprintf(`{metadata: {annotations: {%s}}, spec: {distributionVersion: %q}}`, annotations, release)}
+	}
+	gives := func(change edits, want string) rule {
+		return rule{history: after(change), want: fields{{imageSet, image}: want, {imageSet, record}: want}}
+	}
+	resolved := edits{imageSet: `spec: {releaseImage: ` + digest + `}`}
+	check(t, map[string]rule{
+		"pinned wins":                 gives(asks("4.19.2", pin+"p.example/x:1, "+repository+"r.example/y"), "p.example/x:1"),
+		"pinned needs no version":     gives(asks("", pin+"p.example/x:1"), "p.example/x:1"),
+		"repository":                  gives(asks("4.19.2", repository+"r.example/y"), "r.example/y:4.19.2-multi"),
+		"repository for OKD":          gives(asks("4.19.0-okd-scos.3", repository+"r.example/y"), "r.example/y:4.19.0-okd-scos.3-multi"),
+		"empty annotations":           gives(asks("4.19.2", pin+`"", `+repository+`""`), computed),
+		"OKD":                         gives(asks("4.19.0-okd-scos.ec.3", ""), "quay.io/okd/scos-release:4.19.0-okd-scos.ec.3"),
+		"OKD in a later part":         gives(asks("4.19.0-0.okd-scos-2025", ""), "quay.io/okd/scos-release:4.19.0-0.okd-scos-2025"),
+		"not at the start of a part":  gives(asks("4.19.0-x-okd-scos", ""), ocp+"4.19.0-x-okd-scos-multi"),
+		"not in build metadata":       gives(asks("4.19.0+okd-scos", ""), ocp+"4.19.0+okd-scos-multi"),
+		"the version is not tidied":   gives(asks("v4.19", ""), ocp+"v4.19-multi"),
+		"no version":                  {history: after(asks("", "")), outcome: plan.InvalidSpec, problem: "spec.distributionVersion"},
+		"a digest is kept":            {history: after(edits{}, resolved), writes: nothing},
+		"until the release changes":   {history: after(edits{}, resolved, edits{controlPlane: newRelease}), want: fields{{imageSet, image}: ocp + "4.20.1-multi"}},
+		"a pin replaces a digest":     {history: after(asks("4.19.2", pin+"p.example/x:1"), resolved), want: fields{{imageSet, image}: "p.example/x:1"}},
+		"a pinned digest is unpinned": {history: after(asks("4.19.2", pin+digest), asks("4.19.2", pin+"null")), want: fields{{imageSet, image}: computed}},
+		"another tag is put back":     {history: after(edits{}, edits{imageSet: `spec: {releaseImage: "x:1"}`}), want: fields{{imageSet, image}: computed}},
+	})
+}
+
+func TestO5_TheArchitecture(t *testing.T) {
+	with := func(want string, architectures ...string) rule {
+		configs := edits{
+			"OpenshiftAssistedConfig/lab/other":       `{metadata: {labels: {cluster.x-k8s.io/cluster-name: rack}}, spec: {cpuArchitecture: s390x}}`,
+			"OpenshiftAssistedConfig/elsewhere/other": `{metadata: {labels: {cluster.x-k8s.io/cluster-name: capi}}, spec: {cpuArchitecture: s390x}}`,
+		}
+		for i, architecture := range architectures {
+			configs[fmt.Sprint("OpenshiftAssistedConfig/lab/", i)] = fmt.Sprintf(`{metadata: {labels: {cluster.x-k8s.io/cluster-name: capi}}, spec: {cpuArchitecture: %q}}`, architecture)
+		}
+		return rule{history: after(configs), want: fields{{imageSet, image}: ocp + "4.19.2-" + want}}
+	}
+	check(t, map[string]rule{
+		"none": with("multi"), "amd64": with("x86_64", "amd64", "x86_64"), "arm64": with("aarch64", "aarch64", "arm64"), "another": with("ppc64le", "ppc64le"),
+		"mixed": with("multi", "x86_64", "arm64"), "empty first": with("multi", "", "x86_64"), "empty last": with("multi", "x86_64", ""),
+	})
+}
+
+func TestO6_ANewInstallGetsASetOfItsOwn(t *testing.T) {
+	const theirs = `metadata: {annotations: {fleetops.dev/owner: elsewhere/rack}}`
+	qualifies := func(change edits) rule {
+		return rule{
+			history: after(change), writes: []string{"create " + qualifiedSet, "create " + install},
+			want: fields{{install, setRef}: "lab.rack", {qualifiedSet, mark}: "lab/rack"},
+		}
+	}
+	check(t, map[string]rule{
+		"the name is free":          {history: after(edits{}), want: fields{{install, setRef}: "rack", {imageSet, mark}: "lab/rack", {imageSet, adopted}: ""}},
+		"an unmarked set":           qualifies(edits{imageSet: setMadeAt("2026-02-01", computed)}),
+		"a namesake's set":          qualifies(edits{imageSet: theirs}),
+		"another install names it":  qualifies(edits{otherInstall: upstreamInstall}),
+		"ours, but another uses it": qualifies(edits{imageSet: `metadata: {annotations: {fleetops.dev/owner: lab/rack}}`, otherInstall: upstreamInstall}),
+		"both taken":                {history: after(edits{imageSet: theirs, qualifiedSet: `{}`}), outcome: plan.Conflict, problem: `"lab.rack"`},
+		"an earlier attempt's set is used": {
+			history: after(edits{imageSet: theirs}, edits{imageSet: remove, install: remove}),
+			writes:  []string{"create " + install}, want: fields{{install, setRef}: "lab.rack"},
+		},
+	})
+}
+
+func TestO7_AnExistingInstallKeepsItsSet(t *testing.T) {
+	const shared = "ClusterImageSet//img4.19"
+	const usesShared = `spec: {clusterDeploymentRef: {name: rack}, imageSetRef: {name: img4.19}}`
+	leftAlone := func(id string, change edits) rule {
+		return rule{history: after(change), outcome: plan.InstallRisk, problem: "left alone", writes: []string{"patch " + install}, want: fields{{id, image}: "x:1"}}
+	}
+	check(t, map[string]rule{
+		"adoption keeps a digest": {
+			history: after(edits{install: upstreamInstall, imageSet: setMadeAt("2026-01-01", digest)}),
+			want:    fields{{imageSet, image}: digest, {imageSet, mark}: "lab/rack", {imageSet, record}: computed, {imageSet, adopted}: "true"},
+		},
+		"an adopted set follows, and stays adopted": {
+			history: after(edits{install: upstreamInstall, imageSet: setMadeAt("2026-02-01", digest)}, edits{controlPlane: newRelease}),
+			want:    fields{{imageSet, image}: ocp + "4.20.1-multi", {imageSet, adopted}: "true"},
+		},
+		"adoption after the start only marks": {
+			history: after(edits{install: upstreamInstall, imageSet: setMadeAt("2026-02-01", "x:1"), deployment: `spec: {installed: true}`}),
+			outcome: plan.InstallStarted, want: fields{{imageSet, image}: "x:1", {imageSet, mark}: "lab/rack", {imageSet, record}: computed},
+		},
+		"older than the deployment": leftAlone(imageSet, edits{install: upstreamInstall, imageSet: setMadeAt("2025-12-31", "x:1")}),
+		"used elsewhere":            leftAlone(imageSet, edits{install: upstreamInstall, otherInstall: upstreamInstall, imageSet: setMadeAt("2026-02-01", "x:1")}),
+		"of another name":           leftAlone(shared, edits{install: usesShared, shared: setMadeAt("2026-02-01", "x:1")}),
+		"marked by another": leftAlone(imageSet, edits{install: upstreamInstall, imageSet: `{spec: {releaseImage: "x:1"},
+			metadata: {creationTimestamp: "2026-02-01T00:00:00Z", annotations: {fleetops.dev/owner: elsewhere/rack}}}`}),
+		"ours, but shared since": {
+			history: after(edits{}, edits{otherInstall: upstreamInstall, controlPlane: newRelease}),
+			outcome: plan.InstallRisk, problem: "4.20.1", writes: nothing,
+		},
+		"a foreign set with the right image": {history: after(edits{install: usesShared, shared: setMadeAt("2025-01-01", computed)}), writes: []string{"patch " + install}},
+		"a missing set":                      {history: after(edits{install: usesShared}), want: fields{{install, setRef}: "img4.19", {shared, mark}: "lab/rack"}},
+		"no ref": {
+			history: after(edits{install: `spec: {clusterDeploymentRef: {name: rack}}`}),
+			outcome: plan.InstallRisk, problem: "spec.imageSetRef", writes: []string{"patch " + install}, want: fields{{install, ".spec.imageSetRef"}: ""},
+		},
+	})
+}
+
+func TestO8_OnlySetsThatWeCreatedAreCollected(t *testing.T) {
+	collectable := func(annotations map[string]string) bool {
+		return plan.Collectable(&api.ImageSet{ObjectMeta: metav1.ObjectMeta{Annotations: annotations}}, served.Key{Namespace: "lab", Name: "rack"})
+	}
+	require.True(t, collectable(map[string]string{"fleetops.dev/owner": "lab/rack"}))
+	require.False(t, collectable(map[string]string{"fleetops.dev/owner": "lab/rack", "fleetops.dev/adopted": "true"}))
+	require.False(t, collectable(map[string]string{"fleetops.dev/owner": "elsewhere/rack"}))
+	require.False(t, collectable(map[string]string{"fleetops.dev/owner": "rack"}))
+	require.False(t, collectable(nil))
+}

@@ -1,0 +1,155 @@
+package plan_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"fleetops.dev/operators/oacp-deployment/internal/plan"
+)
+
+const overrides = `.metadata.annotations.agent-install\.openshift\.io/install-config-overrides`
+
+func asking(json string) string {
+	return fmt.Sprintf(`metadata: {annotations: {controlplane.cluster.x-k8s.io/install-config-override: %q}}`, json)
+}
+
+func invalid(problem string, history ...edits) rule {
+	return rule{history: history, outcome: plan.InvalidSpec, problem: problem}
+}
+
+func TestO9_HostCounts(t *testing.T) {
+	const counts = ".spec.provisionRequirements"
+	check(t, map[string]rule{
+		"this cluster's pools are summed": {
+			history: after(edits{
+				"MachineDeployment/lab/two":       `spec: {clusterName: capi, replicas: 2}`,
+				"MachineDeployment/lab/zero":      `spec: {clusterName: capi, replicas: 0}`,
+				"MachineDeployment/lab/unset":     `spec: {clusterName: capi}`,
+				"MachineDeployment/lab/going":     `{spec: {clusterName: capi, replicas: 10}, ` + deleting + `}`,
+				"MachineDeployment/lab/other":     `spec: {clusterName: rack, replicas: 100}`,
+				"MachineDeployment/elsewhere/two": `spec: {clusterName: capi, replicas: 1000}`,
+			}),
+			want: fields{{install, counts}: `{"controlPlaneAgents":3,"workerAgents":3}`},
+		},
+		"one node with workers": {
+			history: after(edits{controlPlane: `spec: {replicas: 1}`, "MachineDeployment/lab/a": `spec: {clusterName: capi}`}),
+			outcome: plan.InstallRisk, problem: "single control plane node", want: fields{{install, counts}: `{"controlPlaneAgents":1,"workerAgents":1}`},
+		},
+		"one node alone":   {history: after(edits{controlPlane: `spec: {replicas: 1}`})},
+		"no replicas":      invalid("spec.replicas", edits{controlPlane: `spec: {replicas: null}`}),
+		"negative workers": invalid(`MachineDeployment "a"`, edits{"MachineDeployment/lab/a": `spec: {clusterName: capi, replicas: -1}`}),
+	})
+}
+
+func TestO10_Platform(t *testing.T) {
+	platform := func(name, vips, userManaged string) fields {
+		return fields{{install, ".spec.platformType"}: name, {install, ".spec['apiVIPs','ingressVIPs']"}: vips, {install, ".spec.networking.userManagedNetworking"}: userManaged}
+	}
+	const both = `["192.0.2.4"] ["192.0.2.5"]`
+	check(t, map[string]rule{
+		"created with VIPs": {history: after(edits{controlPlane: withVIPs}), want: platform("BareMetal", both, "")},
+		"created without":   {history: after(edits{}), want: platform("None", "", "")},
+		"VIPs added":        {history: after(edits{}, edits{controlPlane: withVIPs}), want: platform("BareMetal", both, "false")},
+		"VIPs removed":      {history: after(edits{controlPlane: withVIPs}, edits{controlPlane: `spec: {config: {apiVIPs: [], ingressVIPs: null}}`}), want: platform("None", "", "true")},
+		"same platform":     {history: after(edits{}, edits{install: `spec: {networking: {userManagedNetworking: false}}`, controlPlane: `spec: {replicas: 5}`}), want: platform("None", "", "false")},
+		"only API":          invalid("both or neither", edits{controlPlane: `spec: {config: {apiVIPs: [a]}}`}),
+		"only ingress":      invalid("both or neither", edits{controlPlane: `spec: {config: {ingressVIPs: [a]}}`}),
+		"single node":       invalid("single node", edits{controlPlane: `spec: {replicas: 1, config: {apiVIPs: [a], ingressVIPs: [b]}}`}),
+	})
+}
+
+func TestO11_Networks(t *testing.T) {
+	networks := func(pods, services string) edits {
+		return edits{capiCluster: fmt.Sprintf(`spec: {clusterNetwork: {pods: {cidrBlocks: [%s]}, services: {cidrBlocks: [%s]}}}`, pods, services)}
+	}
+	dualStack := networks(`"fd01::/48", 10.128.0.0/14`, `"fd02::/112", 172.30.0.0/16`)
+	check(t, map[string]rule{
+		"in order, with a prefix for each family": {history: after(dualStack), want: fields{
+			{install, ".spec.networking.clusterNetwork"}: `[{"cidr":"fd01::/48","hostPrefix":64},{"cidr":"10.128.0.0/14","hostPrefix":23}]`,
+			{install, ".spec.networking.serviceNetwork"}: `["fd02::/112","172.30.0.0/16"]`,
+		}},
+		"none":              {history: after(edits{}), want: fields{{install, ".spec.networking"}: "{}"}},
+		"cleared":           {history: after(dualStack, networks("", "")), want: fields{{install, ".spec.networking"}: "{}"}},
+		"bad pod range":     invalid(`pods.cidrBlocks: "10.128.0.0"`, networks("10.128.0.0", "")),
+		"bad service range": invalid(`services.cidrBlocks: "172.30.0.0/33"`, networks("", "172.30.0.0/33")),
+		"host bits":         invalid("write 10.128.0.0/14", networks("10.128.0.1/14", "")),
+	})
+}
+
+func TestO12_CopiedFields(t *testing.T) {
+	const copied = ".spec['sshPublicKey','mastersSchedulable','proxy','diskEncryption']"
+	set := edits{controlPlane: `spec: {config: {sshAuthorizedKey: key, mastersSchedulable: true,
+		proxy: {httpProxy: a, httpsProxy: b, noProxy: c}, diskEncryption: {enableOn: all, mode: tang, tangServers: d}}}`}
+	check(t, map[string]rule{
+		"copied":       {history: after(set), want: fields{{install, copied}: `key true {"httpProxy":"a","httpsProxy":"b","noProxy":"c"} {"enableOn":"all","mode":"tang","tangServers":"d"}`}},
+		"part cleared": {history: after(set, edits{controlPlane: `spec: {config: {proxy: {httpProxy: null, noProxy: ""}}}`}), want: fields{{install, ".spec.proxy"}: `{"httpsProxy":"b"}`}},
+		"cleared, and the rest kept": {
+			history: after(set, edits{
+				controlPlane: `spec: {config: null, replicas: 5}`,
+				install:      `spec: {holdInstallation: true, networking: {networkType: Cilium}, provisionRequirements: {arbiterAgents: 1}}`,
+			}),
+			want: fields{{install, copied}: "", {install, ".spec.holdInstallation"}: "true", {install, ".spec.networking.networkType"}: "Cilium", {install, ".spec.provisionRequirements.arbiterAgents"}: "1"},
+		},
+	})
+}
+
+func TestO13_LabelsAndOwners(t *testing.T) {
+	template := func(labels string) string { return `spec: {machineTemplate: {metadata: {labels: {` + labels + `}}}}` }
+	longName := strings.Repeat("c", 64)
+	check(t, map[string]rule{
+		"ours lie on the template's": {history: after(edits{controlPlane: template("hall: north, cluster.x-k8s.io/cluster-name: wrong")}), want: fields{
+			{install, ".metadata.labels"}: `{"agentclusterinstalls.agent-install.openshift.io/consumer":"OpenshiftAssistedControlPlane",` +
+				`"cluster.x-k8s.io/cluster-name":"capi","cluster.x-k8s.io/control-plane":"","cluster.x-k8s.io/control-plane-name":"cp","hall":"north"}`,
+			{install, ".metadata.ownerReferences"}: `[{"apiVersion":"controlplane.cluster.x-k8s.io/v1alpha2","kind":"OpenshiftAssistedControlPlane","name":"cp","uid":"cp-uid"}]`,
+		}},
+		"only ours are removed": {
+			history: after(edits{controlPlane: template("hall: north")}, edits{controlPlane: template("hall: null"), install: `metadata: {labels: {theirs: kept}, annotations: {theirs: kept}}`}),
+			want:    fields{{install, ".metadata.labels['hall','theirs']"}: "kept", {install, ".metadata.annotations"}: `{"theirs":"kept"}`},
+		},
+		"a name that does not fit": {
+			history: after(edits{
+				"OpenshiftAssistedControlPlane/lab/" + longName: `{spec: {replicas: 3, distributionVersion: 4.19.2}, metadata: {ownerReferences: [{apiVersion: cluster.x-k8s.io/v1, kind: Cluster, name: capi}]}}`,
+				deployment: `metadata: {ownerReferences: [{apiVersion: controlplane.cluster.x-k8s.io/v1, kind: OpenshiftAssistedControlPlane, name: ` + longName + `}]}`,
+			}),
+			want: fields{{install, `.metadata.labels.cluster\.x-k8s\.io/control-plane-name`}: ""},
+		},
+		"an existing install gets no owner": {history: after(edits{install: upstreamInstall}), want: fields{{install, ".metadata.ownerReferences"}: ""}},
+		"not a label":                       invalid(`"hall": "north side"`, edits{controlPlane: template("hall: north side")}),
+	})
+}
+
+func TestO14_O15_CapabilitiesReachTheInstall(t *testing.T) {
+	check(t, map[string]rule{
+		"none without VIPs": {history: after(edits{}), want: fields{{install, overrides}: ""}},
+		"the defaults with VIPs": {history: after(edits{controlPlane: withVIPs}), want: fields{
+			{install, overrides}: `{"capabilities":{"baselineCapabilitySet":"None","additionalEnabledCapabilities":["baremetal","Console","Insights","OperatorLifecycleManager","Ingress"]}}`,
+		}},
+		"a bad baseline": invalid("baselineCapability", edits{controlPlane: `spec: {config: {capabilities: {baselineCapability: xv4.1y}}}`}),
+		"an unmet need": {
+			history: after(edits{controlPlane: `spec: {config: {capabilities: {baselineCapability: None}}}`}),
+			outcome: plan.InstallRisk, problem: "needs Ingress", want: fields{{install, overrides}: `{"capabilities":{"baselineCapabilitySet":"None"}}`},
+		},
+	})
+}
+
+func TestO16_Overrides(t *testing.T) {
+	stored := func(json string) string {
+		return fmt.Sprintf(`metadata: {annotations: {agent-install.openshift.io/install-config-overrides: %q}}`, json)
+	}
+	fips := edits{controlPlane: asking(`{"fips":true}`)}
+	check(t, map[string]rule{
+		"others' keys stay and our stale ones go": {
+			history: after(fips, edits{install: stored(`{"fips":true,"theirs":1}`), controlPlane: asking(`{"a":2}`)}),
+			want:    fields{{install, overrides}: `{"a":2,"theirs":1}`},
+		},
+		"computed capabilities win": {
+			history: after(edits{controlPlane: asking(`{"capabilities":{"x":1}}`)}, edits{controlPlane: `spec: {config: {capabilities: {baselineCapability: v4.16}}}`}),
+			want:    fields{{install, overrides}: `{"capabilities":{"baselineCapabilitySet":"v4.16"}}`},
+		},
+		"removed when empty":         {history: after(fips, edits{controlPlane: asking("")}), want: fields{{install, ".metadata.annotations"}: "{}"}},
+		"O21 another spelling stays": {history: after(fips, edits{install: stored(`{ "fips" : true }`)}), writes: nothing},
+		"bad on the control plane":   invalid("OpenshiftAssistedControlPlane", edits{controlPlane: asking(`[]`)}),
+		"bad on the install":         invalid("AgentClusterInstall", fips, edits{install: stored(`{`)}),
+	})
+}
