@@ -17,7 +17,8 @@ var (
 	c       *cluster.Cluster
 	release *cluster.Release
 	// shared runs with the suite's values, on every control plane without the label "own".
-	shared *cluster.Process
+	shared   *cluster.Process
+	unshared = map[string]string{"own": ""}
 )
 
 func TestMain(m *testing.M) {
@@ -35,8 +36,13 @@ type site struct {
 	t *testing.T
 }
 
+// newSite also makes the test parallel.
 func newSite(t *testing.T, status int) *site {
 	t.Parallel()
+	return serialSite(t, status)
+}
+
+func serialSite(t *testing.T, status int) *site {
 	s := &site{server: startServer(t, loopback, status), t: t}
 	s.plane = plane{namespace: c.Namespace(t), name: "main", endpoint: s.address}
 	trust(t, c, s.namespace, authorityPEM())
@@ -60,9 +66,10 @@ func readySite(t *testing.T) *site {
 	return s
 }
 
-// ownOperator starts a process with more flags for this site alone. Call it before create.
+// ownOperator starts a process with more flags for this site alone, and hides
+// the control planes created from now on from the shared one.
 func (s *site) ownOperator(flags ...string) *cluster.Process {
-	s.labels = map[string]string{"own": ""}
+	s.labels = unshared
 	process := release.Launch(s.t, cluster.Replica{
 		Args: append([]string{"--watch-namespace=" + s.namespace, "--watch-label-selector=own", "--leader-elect=false"}, flags...),
 	})

@@ -15,7 +15,8 @@ import (
 func (c *controller) readVerdict(ctx context.Context, plane served.Key, t *track) (*api.VerdictMap, error) {
 	key := c.suffix.VerdictOf(plane)
 	cached, err := c.verdicts.Get(key)
-	if cached != nil || err != nil || t.holding(time.Now()) {
+	justLooked := t.told == nil && t.holding(time.Now())
+	if cached != nil || err != nil || justLooked {
 		return cached, err
 	}
 	return c.verdicts.Live(ctx, key)

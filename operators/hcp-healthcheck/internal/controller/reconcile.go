@@ -16,8 +16,8 @@ import (
 	"fleetops.dev/pkg/served"
 )
 
-// firstVerdictGrace is how long a new control plane's verdict waits for its first probe, to save a write.
-const firstVerdictGrace = 2 * time.Second
+// firstProbeGrace is how long a verdict waits for the probe that opens a streak, to save a write.
+const firstProbeGrace = 2 * time.Second
 
 // The reasons of Events about a control plane that can have no verdict.
 const (
@@ -87,15 +87,16 @@ func (c *controller) settle(ctx context.Context, plane *api.ControlPlane, t *tra
 	in.Now = time.Now()
 	decision := c.policy.Decide(in)
 
-	awaitingFirst := stored == nil && t.told == nil && in.Outcome == nil && decision.Memory.Awaited == rules.StreakProbe
-	if awaitingFirst && t.holdUntil.IsZero() {
-		t.holdUntil = in.Now.Add(firstVerdictGrace)
+	opening := stored == nil && t.told == nil ||
+		verdict.Ready == api.False && (verdict.Reason == api.NotAvailable || verdict.Reason == api.NoEndpoint)
+	if opening && decision.Probe != nil {
+		t.holdUntil = in.Now.Add(firstProbeGrace)
 	}
-	if awaitingFirst && t.holding(in.Now) {
+	if opening && in.Outcome == nil && decision.Memory.Awaited == rules.StreakProbe && t.holding(in.Now) {
 		decision.Wake = t.holdUntil
 	} else {
 		// The write may land even if it fails, so from here on a ConfigMap may exist.
-		t.holdUntil, t.told = in.Now, cmp.Or(t.told, &news{})
+		t.holdUntil, t.told = time.Time{}, cmp.Or(t.told, &news{})
 		if err := c.write(ctx, plane, stored, decision.Verdict); err != nil {
 			return 0, err
 		}

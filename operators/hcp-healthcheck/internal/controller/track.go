@@ -19,7 +19,7 @@ type track struct {
 	// flight is the probe that memory waits for.
 	flight *flight
 	pace   pace
-	// holdUntil is how long the first verdict waits for the first probe.
+	// holdUntil is how long the verdict waits for the probe that opens a streak.
 	holdUntil time.Time
 	// told is the verdict that Events have reported. It is nil until one is read or written.
 	told *news
@@ -35,7 +35,7 @@ func newsOf(verdict api.Verdict) *news {
 	return &news{reason: verdict.Reason, live: verdict.Live, liveReason: verdict.LiveReason}
 }
 
-// holding reports whether the first verdict is still waiting.
+// holding reports whether the verdict is still waiting for that probe.
 func (t *track) holding(now time.Time) bool { return now.Before(t.holdUntil) }
 
 func (t *track) outcome() *rules.Outcome {

@@ -29,6 +29,8 @@ const (
 // A probe carries no secret, so a post-quantum key would only cost CPU, and memory while a target hangs.
 var curves = []tls.CurveID{tls.X25519, tls.CurveP256, tls.CurveP384, tls.CurveP521}
 
+var systemRoots = x509.SystemCertPool
+
 // Options are the flags of everything that probes.
 type Options struct {
 	Timeout     time.Duration
@@ -54,7 +56,7 @@ func New(options Options) (*Prober, error) {
 	if options.Timeout <= 0 {
 		return nil, fmt.Errorf("--timeout must be above 0, not %s", options.Timeout)
 	}
-	roots, err := x509.SystemCertPool()
+	roots, err := systemRoots()
 	if err != nil {
 		return nil, fmt.Errorf("reading the system's certificate authorities: %w", err)
 	}

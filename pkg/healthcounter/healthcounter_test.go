@@ -1,0 +1,81 @@
+package healthcounter_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"fleetops.dev/pkg/healthcounter"
+)
+
+var (
+	policy  = healthcounter.Policy{Successes: 5, Interval: 30 * time.Second}
+	now     = time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
+	earlier = now.Add(-10 * time.Second)
+)
+
+func TestRecord(t *testing.T) {
+	for name, test := range map[string]struct {
+		before, stored, want int
+		good, dropped        bool
+	}{
+		"H4 a success adds one":                    {before: 2, stored: 2, good: true, want: 3},
+		"H4 the last success passes":               {before: 4, stored: 4, good: true, want: 5},
+		"H5 a failure resets":                      {before: 4, stored: 4, want: 0},
+		"H5 a failure at zero is reported":         {want: 0},
+		"H7 a restart outlives a success":          {before: 3, stored: 0, good: true, want: 0, dropped: true},
+		"H7 a bypass outlives a success":           {before: 3, stored: 999, good: true, want: 999, dropped: true},
+		"H7 a bypass outlives a failure":           {before: 3, stored: 999, want: 999, dropped: true},
+		"a success adds to another prober's":       {before: 1, stored: 2, good: true, want: 3},
+		"a failure resets another prober's streak": {before: 1, stored: 2, want: 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			check := healthcounter.Check{Good: test.good, Ended: now, CountBefore: test.before}
+			want := healthcounter.Streak{Count: test.want, LastSuccess: earlier}
+			if test.good && !test.dropped {
+				want.LastSuccess = now
+			}
+			got, counted := policy.Record(healthcounter.Streak{Count: test.stored, LastSuccess: earlier}, check)
+			assert.Equal(t, want, got)
+			assert.Equal(t, !test.dropped, counted)
+
+			again, counted := policy.Record(got, check)
+			assert.Equal(t, want, again, "recorded twice")
+			assert.Equal(t, !test.dropped, counted, "recorded twice")
+		})
+	}
+}
+
+func TestH6_Due(t *testing.T) {
+	for name, test := range map[string]struct {
+		lastSuccess, lastStart time.Time
+		wait                   time.Duration
+	}{
+		"at once at first":            {},
+		"a stored success keeps gap":  {lastSuccess: earlier, wait: 20 * time.Second},
+		"so does a failed check":      {lastSuccess: now.Add(-time.Hour), lastStart: earlier, wait: 20 * time.Second},
+		"the later of the two counts": {lastSuccess: now, lastStart: earlier, wait: 30 * time.Second},
+		"a future success is ignored": {lastSuccess: now.Add(time.Second)},
+	} {
+		due := policy.Due(healthcounter.Streak{LastSuccess: test.lastSuccess}, test.lastStart, now)
+		assert.Equal(t, test.wait, max(due.Sub(now), 0), name)
+	}
+}
+
+func TestH23_SlotsAreEvenlySpreadAndOnePeriodApart(t *testing.T) {
+	var perSecond [60]int
+	for i := range 12000 {
+		id := fmt.Sprint("uid-", i)
+		slot := healthcounter.NextSlot(id, time.Minute, now)
+		require.WithinRange(t, slot, now.Add(time.Nanosecond), now.Add(time.Minute))
+		require.Equal(t, slot.Add(time.Minute), healthcounter.NextSlot(id, time.Minute, slot))
+		require.Equal(t, slot, healthcounter.NextSlot(id, time.Minute, slot.Add(-time.Nanosecond)))
+		perSecond[slot.Second()]++
+	}
+	for _, count := range perSecond {
+		assert.InDelta(t, 200, count, 60)
+	}
+}
