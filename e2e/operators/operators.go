@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"fleetops.dev/e2e/cluster"
+	"fleetops.dev/e2e/operators/crdupgrade"
 	"fleetops.dev/e2e/operators/hcphealthcheck"
 	"fleetops.dev/e2e/operators/oacpdeployment"
 	"fleetops.dev/e2e/operators/vmcstatus"
@@ -13,7 +14,7 @@ import (
 )
 
 // All holds every operator.
-var All = []suite.Suite{oacpdeployment.Suite, hcphealthcheck.Suite, vmcstatus.Suite}
+var All = []suite.Suite{oacpdeployment.Suite, hcphealthcheck.Suite, vmcstatus.Suite, crdupgrade.Suite}
 
 // Controllers returns the operators that reconcile objects.
 func Controllers() []suite.Suite {

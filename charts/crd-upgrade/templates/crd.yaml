@@ -1,0 +1,3 @@
+{{- if include "crd-upgrade.ownsCRD" . }}
+{{ .Files.Get "files/fleetops.dev_upgradetriggers.yaml" }}
+{{- end }}

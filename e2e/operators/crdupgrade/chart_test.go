@@ -1,0 +1,79 @@
+package crdupgrade
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"fleetops.dev/e2e/cluster"
+)
+
+func TestChartDerivesRightsFromTheAllowedKinds(t *testing.T) {
+	t.Parallel()
+	namespace := c.Namespace(t)
+	// A second release, beside the one that owns the CRD.
+	shard := c.InstallChart(t, cluster.Chart{Operator: operator, Release: "shard", Values: []string{`
+watchNamespaces: [` + namespace + `]
+allowedKinds: [jobs.batch]
+allowedNamespaces: [shared]
+allowedSources: [configmaps, rollouts.example.com]
+clusterScoped: [rollouts.example.com]
+`}})
+	for _, right := range []struct {
+		verb, resource, namespace string
+		want                      bool
+	}{
+		{"create", "jobs.batch", namespace, true},
+		{"delete", "jobs.batch", "shared", true},
+		{"create", "jobs.batch", "default", false},
+		{"create", "workflows.argoproj.io", namespace, false},
+		{"watch", "rollouts.example.com", "default", true},
+		{"create", "rollouts.example.com", "default", false},
+		{"patch", "configmaps", namespace, false},
+		{"get", "secrets", namespace, false},
+	} {
+		assert.Equal(t, right.want, shard.Can(t, right.verb, right.resource, "-n", right.namespace), "%v", right)
+	}
+
+	shard.Start(t)
+	trigger := Trigger{}.Create(t, c, namespace)
+	trigger.Await(t, "Baseline 0/0")
+	trigger.Publish(t, "b")
+	trigger.Await(t, "Running 1/1")
+
+	refused := c.Helm(t, "", "template", cluster.Path("charts", operator), "--set", "allowedSources={secrets}")
+	assert.Contains(t, refused.Stderr, "allowedSources")
+}
+
+func TestEitherOwnerWorksWithoutTheOthersCRD(t *testing.T) {
+	t.Parallel()
+	bare := cluster.Start(t)
+	triggers := cluster.CRD{Group: "fleetops.dev", Plural: "upgradetriggers"}
+	crd := cluster.Kind{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"}.Ref("", triggers.Name())
+	installed := bare.Install(t, operator, Suite.Values)
+	installed.Start(t)
+
+	trigger := Trigger{}.Create(t, bare, bare.Namespace(t))
+	trigger.Await(t, "Baseline 0/0")
+	trigger.Publish(t, "b")
+	trigger.Await(t, "Running 1/1")
+	assert.Contains(t, bare.Command(t, operator, "list", "-A").Must(t), "Running")
+
+	bare.RemoveCRDs(t, triggers)
+	awaitResources(t, trigger, Jobs, "1/1")
+	bare.InstallCRDs(t, cluster.InstanceGroups)
+	group := Group{}.Create(t, bare, trigger.Namespace)
+	group.Launch(t, 1)
+	awaitReason(t, group, "does not serve kind RollingUpgrade")
+	group.Launch(t, 2)
+	bare.InstallCRDs(t, cluster.RollingUpgrades)
+	group.Await(t, "Running 1/1")
+
+	installed.Upgrade(t)
+	require.True(t, bare.Exists(t, crd), "an upgrade applies the CRD")
+	bare.Kubectl(t, "", "patch", "crd", crd.Name, "--type=json", "-p", `[{"op":"remove","path":"/spec/versions/0/additionalPrinterColumns"}]`).Must(t)
+	installed.Upgrade(t)
+	installed.Uninstall(t)
+	assert.Equal(t, "Revision", bare.Get(t, crd).Field(".spec.versions[0].additionalPrinterColumns[0].name"), "the CRD is upgraded, and kept")
+}

@@ -1,0 +1,99 @@
+package crdupgrade
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"fleetops.dev/e2e/cluster"
+)
+
+// submitAsUpstream creates an unfinished Workflow as instance-manager would.
+func submitAsUpstream(t *testing.T, namespace, name, scalingGroup string) cluster.Ref {
+	return c.Create(t, fmt.Sprintf(`
+apiVersion: argoproj.io/v1alpha1
+kind: Workflow
+metadata:
+  name: %s
+  namespace: %s
+  annotations: {app.kubernetes.io/managed-by: instance-manager, instancemgr.keikoproj.io/upgrade-scope: %s}
+spec: {}
+`, name, namespace, scalingGroup))[0].Ref()
+}
+
+func TestU13_ForbidWaitsAndThenRunsOnlyTheNewest(t *testing.T) {
+	s := begin(t)
+	group := s.running(t, Group{})
+	first := group.Record(t).Resource.Name
+	group.Launch(t, 3)
+	awaitReason(t, group, "nodes-lt:3 waits for RollingUpgrade "+s.namespace+"/"+first)
+	awaitWarning(t, group, "Waiting", first)
+	c.PatchStatus(t, group.Ref, "status: {currentMax: 7}")
+	s.catchUp(t)
+	assert.Len(t, c.Events(t, group.Ref, "Waiting"), 1)
+
+	group.Launch(t, 4)
+	awaitReason(t, group, "nodes-lt:4 waits")
+	group.Fail(t)
+	assert.Equal(t, "nodes-lt:4", group.Await(t, "Running 2/1").Revision)
+	group.Has(t, RollingUpgrades, "1/1", "2/1*")
+}
+
+func TestU13_ReplaceWaitsUntilTheOldOneIsGone(t *testing.T) {
+	s := begin(t)
+	group := s.running(t, Group{Policy: "Replace"})
+	old := group.Record(t).Attempted()
+	c.Patch(t, old, "metadata: {finalizers: [example.com/draining, "+finalizer+"]}")
+	group.Launch(t, 3)
+	awaitWarning(t, group, "Waiting", old.Name)
+	group.Is(t, "Pending 2/1")
+	group.Has(t, RollingUpgrades, "1/1")
+	assert.NotNil(t, c.Get(t, old).GetDeletionTimestamp())
+	assert.Equal(t, []string{"example.com/draining"}, c.Get(t, old).GetFinalizers())
+
+	c.Patch(t, old, "metadata: {finalizers: null}")
+	group.Await(t, "Running 2/1")
+}
+
+func TestU13_AllowRunsBesideEverything(t *testing.T) {
+	s := begin(t)
+	submitAsUpstream(t, s.namespace, "theirs", ScalingGroup(s.namespace, "nodes"))
+	group := s.running(t, Group{Strategy: ByWorkflow, Policy: "ALLOW"})
+	group.Launch(t, 3)
+	group.Await(t, "Running 2/1")
+	group.Has(t, Workflows, "1/1", "2/1*")
+}
+
+func TestU13_UpstreamsResourcesAreAwaitedAndNeverTouched(t *testing.T) {
+	s := begin(t)
+	group := s.baseline(t, Group{Strategy: ByWorkflow, Policy: "replace"})
+	scalingGroup := ScalingGroup(s.namespace, "nodes")
+	submitAsUpstream(t, s.namespace, "another-groups", "another")
+
+	// The cache of Workflows knows of neither.
+	resume := s.proxy.HoldWatches("workflows")
+	here, there := submitAsUpstream(t, s.namespace, "here", scalingGroup), submitAsUpstream(t, "shared", s.namespace, scalingGroup)
+	c.PatchStatus(t, group.Ref, "status: {strategyResourceNamespace: shared}")
+	group.Launch(t, 2)
+	awaitWarning(t, group, "Waiting", here.String()+" (submitted by instance-manager) and "+there.String())
+	group.Is(t, "Pending 1/1")
+	resume()
+
+	End(t, c, here, true)
+	awaitReason(t, group, "waits for "+there.String())
+	group.Has(t, Workflows)
+	End(t, c, there, false)
+	group.Await(t, "Running 1/1")
+	assert.Empty(t, s.calls("delete", "workflows"))
+	assert.Empty(t, s.calls("patch", "workflows"))
+}
+
+func TestU13_ANamespaceOfUpstreamsThatCannotBeSeenIsNotTakenForEmpty(t *testing.T) {
+	s := begin(t)
+	group := s.baseline(t, Group{})
+	c.PatchStatus(t, group.Ref, "status: {strategyResourceNamespace: default}")
+	group.Launch(t, 2)
+	awaitWarning(t, group, "Invalid", "namespace default")
+	group.Has(t, RollingUpgrades)
+}

@@ -1,0 +1,135 @@
+// Package command holds the subcommands.
+package command
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/yaml"
+
+	"fleetops.dev/operators/crd-upgrade/internal/api"
+	"fleetops.dev/operators/crd-upgrade/internal/engine"
+	"fleetops.dev/operators/crd-upgrade/internal/owner"
+	"fleetops.dev/operators/crd-upgrade/internal/strategy"
+	"fleetops.dev/pkg/listing"
+	"fleetops.dev/pkg/manifest"
+	"fleetops.dev/pkg/operator"
+	"fleetops.dev/pkg/served"
+)
+
+// Render returns the render subcommand.
+func Render() *cobra.Command {
+	var limits strategy.Limits
+	command := &cobra.Command{
+		Use:   "render PATH...",
+		Short: "Print the resource that each InstanceGroup or UpgradeTrigger would submit next, with no cluster",
+		Long: `Print the resource that each InstanceGroup or UpgradeTrigger would submit next, with no cluster.
+
+A PATH is a file, a folder or - for standard input. A group needs its status, as
+kubectl get -o yaml prints it. A trigger's source must be among the files.
+
+Exit status 1 means that an owner would be refused, and 2 that the input is unusable.`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(command *cobra.Command, paths []string) error {
+			if err := limits.Validate(); err != nil {
+				return err
+			}
+			files, err := readFiles(command.InOrStdin(), paths)
+			if err != nil {
+				return err
+			}
+			out := bufio.NewWriter(command.OutOrStdout())
+			err = renderer{files, limits}.renderAll(out, command.ErrOrStderr())
+			return cmp.Or(out.Flush(), err)
+		},
+	}
+	limits.AddFlags(command.Flags())
+	return command
+}
+
+type renderer struct {
+	*files
+	limits strategy.Limits
+}
+
+func (r renderer) renderAll(out, notes io.Writer) (result error) {
+	rendered := 0
+	for _, document := range r.owners {
+		view, wanted, err := r.view(document)
+		if err != nil {
+			return err
+		}
+		if !wanted {
+			continue
+		}
+		rendered++
+		name := view.Strategy.Owner
+		title := listing.Printable(fmt.Sprintf("%s %s/%s", name.Kind, name.Namespace, name.Name))
+		if text, err := r.render(view); err != nil {
+			fmt.Fprintln(notes, document.Errorf("%s: %s", title, listing.Printable(err.Error())))
+			result = operator.ErrFinding
+		} else {
+			fmt.Fprintf(out, "---\n# %s\n%s", title, text)
+		}
+	}
+	if rendered == 0 {
+		fmt.Fprintln(notes, "No UpgradeTrigger, and no InstanceGroup with the crd strategy, is among the files.")
+	}
+	return result
+}
+
+// view reads an owner. A group is wanted before its hand-over too, so that its template can be tried first.
+func (r renderer) view(document manifest.Document) (view owner.View, wanted bool, err error) {
+	if document.Kind == owner.Groups.Kind {
+		var group owner.Group
+		if err := decodeOwner(document, &group); err != nil {
+			return view, false, err
+		}
+		group.Object.Trim()
+		view = group.View()
+		if view.Invalid == "" && view.Revision.Value == "" {
+			view.Invalid = "its status names no scaling group with a launch template version or a launch configuration; take the group from kubectl get -o yaml"
+		}
+		return view, group.HandedOver() || group.UsesCRDStrategy(), nil
+	}
+
+	var trigger api.UpgradeTrigger
+	if err := decodeOwner(document, &trigger); err != nil {
+		return view, false, err
+	}
+	if view = owner.ViewTrigger(&trigger); view.Invalid != "" {
+		return view, true, nil
+	}
+	kind := owner.SourceKind(&trigger)
+	if err := r.limits.AllowSource(r.resolve(kind)); err != nil {
+		view.Invalid = err.Error()
+		return view, true, nil
+	}
+	source := r.source(kind, trigger.Namespace, trigger.Spec.Source.Name)
+	view, err = view.WithSource(&trigger, source)
+	if view.Invalid = view.Warning.Message; source == nil {
+		view.Invalid += " among the files"
+	}
+	return view, true, err
+}
+
+func (r renderer) render(view owner.View) ([]byte, error) {
+	if view.Invalid != "" {
+		return nil, errors.New(view.Invalid)
+	}
+	prepared, err := view.Strategy.Prepare(r.limits, func(kind schema.GroupVersionKind) (served.Resource, error) { return r.resolve(kind), nil })
+	if err != nil {
+		return nil, err
+	}
+	next := api.Record{OwnerUID: view.UID, Revision: view.Revision.Value, Run: 1, Attempt: 1}
+	if view.Record != nil {
+		next.Run += view.Record.Run
+	}
+	next.Resource = &api.Ref{Name: engine.Name(prepared.Draft.Name, next, view.Revision.ID)}
+	return yaml.Marshal(prepared.Object(next).Object)
+}

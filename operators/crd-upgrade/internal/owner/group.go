@@ -1,0 +1,196 @@
+package owner
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"fleetops.dev/operators/crd-upgrade/internal/api"
+	"fleetops.dev/operators/crd-upgrade/internal/engine"
+	"fleetops.dev/operators/crd-upgrade/internal/fieldpath"
+	"fleetops.dev/operators/crd-upgrade/internal/object"
+	"fleetops.dev/operators/crd-upgrade/internal/sandbox"
+	"fleetops.dev/operators/crd-upgrade/internal/strategy"
+	"fleetops.dev/pkg/annotation"
+)
+
+// Group is an InstanceGroup, kept whole because a template may read any of it.
+type Group struct {
+	object.Object
+	// ScalingGroup is filled in by Trim.
+	ScalingGroup string `json:"-"`
+}
+
+// groupFields are what the operator itself reads.
+type groupFields struct {
+	Spec struct {
+		Strategy struct {
+			Type string `json:"type"`
+			CRD  struct {
+				Template   string `json:"spec"`
+				Name       string `json:"crdName"`
+				Path       string `json:"statusJSONPath"`
+				Success    string `json:"statusSuccessString"`
+				Failure    string `json:"statusFailureString"`
+				Policy     string `json:"concurrencyPolicy"`
+				MaxRetries *int32 `json:"maxRetries"`
+			} `json:"crd"`
+		} `json:"strategy"`
+		EKS struct {
+			WarmPool *struct{} `json:"warmPool"`
+		} `json:"eks"`
+	} `json:"spec"`
+	Status groupStatus `json:"status"`
+}
+
+type groupStatus struct {
+	State               string `json:"currentState"`
+	ScalingGroup        string `json:"activeScalingGroupName"`
+	LaunchTemplate      string `json:"activeLaunchTemplateName"`
+	Version             string `json:"latestTemplateVersion"`
+	LaunchConfiguration string `json:"activeLaunchConfigurationName"`
+	SubmittedName       string `json:"strategyResourceName"`
+	SubmittedNamespace  string `json:"strategyResourceNamespace"`
+}
+
+// HandedOver reports whether the group has our annotation, with any value.
+func (g *Group) HandedOver() bool { return annotation.CRDUpgrade.Has(g) }
+
+// UsesCRDStrategy reports whether the group has the one strategy that we can run.
+func (g *Group) UsesCRDStrategy() bool {
+	fields, _ := g.fields()
+	return fields.usesCRDStrategy()
+}
+
+// Trim prepares a group for a cache. One that is not handed over keeps only what clean-up and shards need.
+func (g *Group) Trim() {
+	g.Object.Trim()
+	if !g.HandedOver() {
+		g.Rest, g.Annotations, g.Finalizers, g.OwnerReferences = nil, annotation.Only(g.Annotations, annotation.UpgradeState), nil, nil
+		return
+	}
+	fields, _ := g.fields()
+	g.ScalingGroup = fields.Status.ScalingGroup
+}
+
+// Record returns the group's record, or nil if it has none that counts.
+func (g *Group) Record() *api.Record {
+	var record api.Record
+	if json.Unmarshal([]byte(annotation.UpgradeState.Get(g)), &record) != nil {
+		return nil
+	}
+	return record.For(g.UID)
+}
+
+// View reads the group. One that is not handed over is read too, but is not Managed.
+func (g *Group) View() View {
+	fields, err := g.fields()
+	crd, status := fields.Spec.Strategy.CRD, fields.Status
+	view := newView(Groups, &g.ObjectMeta, crd.Policy, crd.MaxRetries)
+	view.Managed, view.Stored, view.Record = g.HandedOver(), annotation.UpgradeState.Has(g), g.Record()
+	view.Vetted = view.Record != nil && view.Record.Phase == api.Running
+	if err != nil {
+		// Whatever was read before the fault must not pass for the whole.
+		view.Invalid, view.Nodes = fmt.Sprintf("a field has the wrong type: %v", err), engine.Changing
+		return view
+	}
+	view.Revision, view.Nodes, view.Invalid = status.revision(), status.nodes(), fields.fault()
+	view.Upstream = &Upstream{
+		Namespace: status.SubmittedNamespace,
+		RuledOut:  view.Nodes == engine.Outdated && status.SubmittedName == "" && status.SubmittedNamespace == "",
+	}
+	view.Strategy = strategy.Strategy{
+		Owner: view.Strategy.Owner, Field: "spec.strategy.crd.spec", Template: crd.Template,
+		Data: func() (sandbox.Fields, error) { return groupData(g) },
+		Hint: "the whole group is under .Object, by its JSON keys",
+		ID:   view.Revision.ID, Rule: fields.rule(), CRDName: crd.Name, ScalingGroup: status.ScalingGroup,
+	}
+	if view.Managed {
+		g.readAnnotations(&view)
+	}
+	return view
+}
+
+func (g *Group) readAnnotations(view *View) {
+	switch mode := annotation.CRDUpgrade.Get(g); {
+	case mode != annotation.CRDUpgradeEnabled && mode != annotation.CRDUpgradePaused:
+		view.Invalid = fmt.Sprintf("annotation %s is %q; set it to %s or %s", annotation.CRDUpgrade, mode, annotation.CRDUpgradeEnabled, annotation.CRDUpgradePaused)
+	case !strings.EqualFold(annotation.LockUpgrades.Get(g), "true"):
+		view.Hold = cmp.Or(view.Hold, "the group is not locked")
+		view.Warning = engine.Problem{Reason: ReasonUnlocked, Message: fmt.Sprintf(
+			`instance-manager runs this group's upgrades, and crd-upgrade submits nothing, until annotation %s is "true"`, annotation.LockUpgrades)}
+	case mode == annotation.CRDUpgradePaused:
+		view.Hold = cmp.Or(view.Hold, "the group is paused")
+	}
+}
+
+func (g *Group) fields() (fields groupFields, err error) {
+	if len(g.Rest) > 0 {
+		err = json.Unmarshal(g.Rest, &fields)
+	}
+	return fields, err
+}
+
+func (f groupFields) usesCRDStrategy() bool { return strings.EqualFold(f.Spec.Strategy.Type, "crd") }
+
+func (f groupFields) rule() annotation.OutcomeRule {
+	crd := f.Spec.Strategy.CRD
+	return annotation.OutcomeRule{Path: crd.Path, Success: []string{crd.Success}, Failure: []string{crd.Failure}}
+}
+
+func (f groupFields) fault() string {
+	const prefix = "spec.strategy.crd."
+	crd := f.Spec.Strategy.CRD
+	absent := missing(prefix, required{"spec", crd.Template}, required{"crdName", crd.Name}, required{"statusJSONPath", crd.Path},
+		required{"statusSuccessString", crd.Success}, required{"statusFailureString", crd.Failure})
+	switch _, pathErr := fieldpath.Parse(crd.Path); {
+	case !f.usesCRDStrategy():
+		return fmt.Sprintf("spec.strategy.type is %q; set it to crd in the group's own spec", f.Spec.Strategy.Type)
+	case absent != "":
+		return absent
+	case pathErr != nil:
+		return prefix + "statusJSONPath: " + pathErr.Error()
+	case strategy.Ambiguous(f.rule()):
+		return prefix + "statusSuccessString and statusFailureString must differ"
+	case crd.MaxRetries != nil && *crd.MaxRetries < -1:
+		return prefix + "maxRetries must be -1 or more"
+	case f.Spec.EKS.WarmPool != nil:
+		return "spec.eks.warmPool is set, and instance-manager does not refresh the warm pool of a locked group; remove the pool or hand the group back"
+	default:
+		return ""
+	}
+}
+
+var usableID = regexp.MustCompile(`^[a-z0-9-]{1,30}$`)
+
+func (s groupStatus) revision() (revision engine.Revision) {
+	lastPart := func(name string) string { return name[strings.LastIndex(name, "-")+1:] }
+	switch {
+	case s.ScalingGroup == "":
+		return revision
+	case s.LaunchTemplate != "" && s.Version != "" && s.Version != "0":
+		revision = engine.Revision{Value: s.LaunchTemplate + ":" + s.Version, ID: lastPart(s.LaunchTemplate) + "-" + s.Version, Versioned: true}
+	case s.LaunchTemplate == "" && s.LaunchConfiguration != "":
+		revision = engine.Revision{Value: s.LaunchConfiguration, ID: lastPart(s.LaunchConfiguration)}
+	default:
+		return revision
+	}
+	if !usableID.MatchString(revision.ID) {
+		revision.ID = engine.Hash(revision.Value)
+	}
+	return revision
+}
+
+func (s groupStatus) nodes() engine.Nodes {
+	switch s.State {
+	case "Locked":
+		return engine.Outdated
+	case "Ready":
+		return engine.UpToDate
+	default:
+		return engine.Changing
+	}
+}
