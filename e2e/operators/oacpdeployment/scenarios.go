@@ -1,8 +1,6 @@
 package oacpdeployment
 
 import (
-	"fmt"
-
 	"github.com/stretchr/testify/require"
 
 	"fleetops.dev/e2e/cluster"
@@ -97,14 +95,6 @@ func deleteAndRecreate(_ cluster.T, c *cluster.Cluster, namespace string) []suit
 	}}
 }
 
-// delete also does the garbage collector's part.
-func (s site) delete(t cluster.T, c *cluster.Cluster) {
-	t.Helper()
-	for _, ref := range []cluster.Ref{s.cluster(), s.controlPlane(), s.deployment(), s.install()} {
-		c.Delete(t, ref)
-	}
-}
-
 func nameTaken(_ cluster.T, c *cluster.Cluster, namespace string) []suite.Step {
 	s := site{namespace: namespace, name: namespace}
 	qualified := imageSets.Ref("", namespace+"."+s.name)
@@ -156,21 +146,4 @@ func adoptAndInstall(_ cluster.T, c *cluster.Cluster, namespace string) []suite.
 			isAdopted(t)
 		},
 	}}
-}
-
-// createAsUpstream makes the site with the set and install that the upstream provider would have written.
-func (s site) createAsUpstream(t cluster.T, c *cluster.Cluster) {
-	t.Helper()
-	owner := c.Create(t, s.clusterYAML())[0]
-	controlPlane := c.Create(t, s.controlPlaneYAML())[0]
-	s.createDeployment(t, c, controlPlane)
-	c.Create(t, imageSetYAML(s.name, upstreamDigest)+"---"+s.foreignInstallYAML(s.name))
-	// Until the control plane has its owner, the operator waits.
-	s.setOwner(t, c, owner)
-}
-
-func (s site) setOwner(t cluster.T, c *cluster.Cluster, owner cluster.Object) {
-	t.Helper()
-	c.Patch(t, s.controlPlane(), fmt.Sprintf("metadata: {ownerReferences: [{apiVersion: %s, kind: Cluster, name: %s, uid: %s}]}",
-		owner.GetAPIVersion(), owner.GetName(), owner.GetUID()))
 }

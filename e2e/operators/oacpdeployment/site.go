@@ -59,20 +59,43 @@ func (s site) create(t cluster.T, c *cluster.Cluster) {
 
 func (s site) createControlPlane(t cluster.T, c *cluster.Cluster) cluster.Object {
 	t.Helper()
-	return createOwned(t, c, s.controlPlaneYAML(), c.Create(t, s.clusterYAML())[0])
+	return createOwned(t, c, cluster.Parse(t, s.controlPlaneYAML())[0], c.Create(t, s.clusterYAML())[0])
 }
 
 func (s site) createDeployment(t cluster.T, c *cluster.Cluster, controlPlane cluster.Object) cluster.Object {
 	t.Helper()
 	deployment := cluster.Parse(t, s.deploymentYAML())[0]
 	deployment.SetLabels(s.labels)
-	deployment.SetOwnerReferences([]metav1.OwnerReference{controlPlane.AsOwner()})
-	return c.CreateObject(t, deployment)
+	return createOwned(t, c, deployment, controlPlane)
 }
 
-func createOwned(t cluster.T, c *cluster.Cluster, manifest string, owner cluster.Object) cluster.Object {
+// delete also does the garbage collector's part.
+func (s site) delete(t cluster.T, c *cluster.Cluster) {
 	t.Helper()
-	object := cluster.Parse(t, manifest)[0]
+	for _, ref := range []cluster.Ref{s.cluster(), s.controlPlane(), s.deployment(), s.install()} {
+		c.Delete(t, ref)
+	}
+}
+
+// createAsUpstream makes the site with the set and install that the upstream provider would have written.
+func (s site) createAsUpstream(t cluster.T, c *cluster.Cluster) {
+	t.Helper()
+	owner := c.Create(t, s.clusterYAML())[0]
+	controlPlane := c.Create(t, s.controlPlaneYAML())[0]
+	s.createDeployment(t, c, controlPlane)
+	c.Create(t, imageSetYAML(s.name, upstreamDigest)+"---"+s.foreignInstallYAML(s.name))
+	// Until the control plane has its owner, the operator waits.
+	s.setOwner(t, c, owner)
+}
+
+func (s site) setOwner(t cluster.T, c *cluster.Cluster, owner cluster.Object) {
+	t.Helper()
+	c.Patch(t, s.controlPlane(), fmt.Sprintf("metadata: {ownerReferences: [{apiVersion: %s, kind: Cluster, name: %s, uid: %s}]}",
+		owner.GetAPIVersion(), owner.GetName(), owner.GetUID()))
+}
+
+func createOwned(t cluster.T, c *cluster.Cluster, object, owner cluster.Object) cluster.Object {
+	t.Helper()
 	object.SetOwnerReferences([]metav1.OwnerReference{owner.AsOwner()})
 	return c.CreateObject(t, object)
 }
