@@ -20,7 +20,9 @@ func TestH1_NewVerdictIsOneWrite(t *testing.T) {
 	s.labels = unshared
 	created := s.create(t, c)
 	process := s.ownOperator("--successes=1")
-	c.Kubectl(t, "", "wait", "-n", s.namespace, "configmap/"+verdictOf(s.ref()).Name, "--for=create", "--for=jsonpath={.data.ready}=true", "--timeout=80s").Must(t)
+	for _, condition := range []string{"create", "jsonpath={.data.ready}=true"} {
+		c.Kubectl(t, "", "wait", "-n", s.namespace, "configmap/"+verdictOf(s.ref()).Name, "--for="+condition, "--timeout=80s").Must(t)
+	}
 	verdict := s.await("ready=true reason=ProbesPassed count=1 live=true")
 
 	owner := created.AsOwner()
