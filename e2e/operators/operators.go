@@ -8,13 +8,14 @@ import (
 	"fleetops.dev/e2e/cluster"
 	"fleetops.dev/e2e/operators/crdupgrade"
 	"fleetops.dev/e2e/operators/hcphealthcheck"
+	"fleetops.dev/e2e/operators/mhcwebhook"
 	"fleetops.dev/e2e/operators/oacpdeployment"
 	"fleetops.dev/e2e/operators/vmcstatus"
 	"fleetops.dev/e2e/suite"
 )
 
 // All holds every operator.
-var All = []suite.Suite{oacpdeployment.Suite, hcphealthcheck.Suite, vmcstatus.Suite, crdupgrade.Suite}
+var All = []suite.Suite{oacpdeployment.Suite, hcphealthcheck.Suite, vmcstatus.Suite, crdupgrade.Suite, mhcwebhook.Suite}
 
 // Controllers returns the operators that reconcile objects.
 func Controllers() []suite.Suite {
