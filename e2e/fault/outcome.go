@@ -36,6 +36,7 @@ var masks = []struct {
 	{regexp.MustCompile(`(?s)-----BEGIN CERTIFICATE-----.*?-----END CERTIFICATE-----`), "CERTIFICATE"},
 	{regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`), "UID"},
 	{regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)`), "TIME"},
+	{regexp.MustCompile(`\.fleetops\.dev-[0-9a-f]{10}\b`), ".LEASE"},
 	{regexp.MustCompile(`\b[0-9a-f]{8}([0-9a-f]{8})*\b`), "HASH"},
 	{regexp.MustCompile(`(127(\.\d+){3}|localhost)(:\d+)?`), "LOOPBACK"},
 	{regexp.MustCompile(`"port":\d{5}`), `"port":"PORT"`},
