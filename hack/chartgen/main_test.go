@@ -36,12 +36,12 @@ func TestTheReadmeExampleRenders(t *testing.T) {
 	manifests, err := render(root, "--set", "colours={red,green},prometheusRule.enabled=true,dashboard.enabled=true")
 	require.NoError(t, err, manifests)
 	for _, wanted := range []string{
-		`"localhost/fleetops/widget:1.2.3"`, `"--interval=30s"`, `"--colour=red"`, `"--colour=green"`, `"--workers=16"`,
+		`"localhost/fleetops/widget:1.2.3"`, `"--grace=30s"`, `"--colour=red"`, `"--colour=green"`, `"--workers=16"`,
 		"widgets/status", "runbook_url: docs/widget.md#widgetbroken", `"title": "Broken Widgets"`,
 	} {
 		require.Contains(t, manifests, wanted)
 	}
-	for _, bad := range []string{"interval=soon", "interval=null", "colours={blue}", "intervall=1s", "log.colour=true"} {
+	for _, bad := range []string{"grace=soon", "grace=null", "colours={blue}", "grase=1s", "log.colour=true"} {
 		output, err := render(root, "--set", bad)
 		require.Error(t, err, bad)
 		require.Contains(t, output, "schema")

@@ -19,7 +19,6 @@ automountServiceAccountToken: false
 
 {{- /* $grants holds rules by namespace, and under "" those for the whole cluster. */ -}}
 {{- $grants := dict -}}
-{{- $home := $values.leaderElection.namespace | default $.Release.Namespace -}}
 {{- $namespaced := $rules.namespaced | default list -}}
 {{- if hasKey $values "workers" -}}
 {{- $namespaced = append $namespaced (dict "apiGroups" (list "events.k8s.io") "resources" (list "events") "verbs" (list "create")) -}}
@@ -28,12 +27,12 @@ automountServiceAccountToken: false
 {{- range $values.watchNamespaces | default (list "") | uniq -}}
 {{- include "common.grant" (list $grants . $namespaced $values.dryRun) -}}
 {{- end -}}
-{{- include "common.grant" (list $grants $home $rules.own $values.dryRun) -}}
 {{- range $namespace, $named := $rules.byNamespace -}}
 {{- include "common.grant" (list $grants $namespace $named $values.dryRun) -}}
 {{- end -}}
 {{- include "common.grant" (list $grants "" (include "common.clusterRules" $ | fromYamlArray) false) -}}
 {{- if $values.leaderElection.enabled -}}
+{{- $home := $values.leaderElection.namespace | default $.Release.Namespace -}}
 {{- include "common.grant" (list $grants $home (include "common.leaseRules" $ | fromYamlArray) false) -}}
 {{- end -}}
 

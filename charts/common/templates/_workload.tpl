@@ -83,7 +83,7 @@ terminationMessagePolicy: FallbackToLogsOnError
 {{- range $env }}{{ if eq .name "GOMEMLIMIT" }}{{ $memory = "" }}{{ end }}{{ end }}
 {{- with $memory }}{{ $env = prepend $env (dict "name" "GOMEMLIMIT" "value" (include "common.goMemoryLimit" .)) }}{{ end }}
 {{- $mounts := concat ($operator.volumeMounts | default list) $values.extraVolumeMounts }}
-{{- include "common.unlessEmpty" (dict "env" $env "volumeMounts" $mounts "resources" $values.resources "lifecycle" $operator.lifecycle) }}
+{{- include "common.unlessEmpty" (dict "env" $env "volumeMounts" $mounts "resources" $values.resources) }}
 {{- end }}
 
 {{/* The entries of a dict that are not empty, each on a new line. */}}

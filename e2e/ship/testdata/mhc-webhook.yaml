@@ -1,0 +1,2 @@
+certManager: {enabled: true}
+rules: {overlap: deny}
