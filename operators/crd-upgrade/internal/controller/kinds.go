@@ -33,7 +33,7 @@ var unlabelled, _ = labels.Parse("!" + string(annotation.UpgradeOwnerUID))
 // submitted is an object of an allowed kind. Trimmed, it is its identity and its facts.
 type submitted struct {
 	object.Object
-	facts
+	facts `json:"-"`
 }
 
 type facts struct {
