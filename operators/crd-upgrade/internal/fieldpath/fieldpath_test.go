@@ -1,0 +1,87 @@
+package fieldpath
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+var object = map[string]any{
+	"data": map[string]any{"a.b": "dotted", "with space": "spaced", "none": nil},
+	"status": map[string]any{
+		"phase": "Done", "ok": true, "count": int64(9007199254740993), "ratio": 1e21,
+		"conditions": []any{map[string]any{"type": "A", "status": "False"}, map[string]any{"type": "B", "status": "True"}, map[string]any{"type": "C"}},
+		"mixed":      []any{nil, "x", []any{nil}},
+	},
+}
+
+var found = map[string]string{
+	".status.phase":       "Done",
+	"status..phase.":      "Done",
+	" .status.phase\n":    "Done",
+	".status.ok":          "true",
+	".status.count":       "9007199254740993",
+	".status.ratio":       "1000000000000000000000",
+	".data.with space":    "spaced",
+	".data.none":          "",
+	".status.nope.deeper": "",
+	".status.phase.x":     "",
+
+	`.data.a\.b`:                 "dotted",
+	"status.conditions[0].type":  "A",
+	".status.conditions[*].type": "A B C",
+	".status.conditions[9].type": "",
+	".status.phase[0]":           "",
+	".status.mixed[0,1]":         "x",
+	"..conditions[-1].type":      "C",
+
+	`.status.conditions[?(@.status=="True")].type`: "B",
+	`.status.conditions[?(@.type=='A')].status`:    "False",
+}
+
+func TestU12_Paths(t *testing.T) {
+	for text, want := range found {
+		path, err := Parse(text)
+		require.NoError(t, err, text)
+		var got []string
+		for _, value := range path.Find(object) {
+			got = append(got, Text(value))
+		}
+		assert.Equal(t, want, strings.Join(got, " "), text)
+	}
+}
+
+var unusable = map[string]string{
+	"..":                     "names no key",
+	"{.status.phase}":        "without braces",
+	".a[0]}{.b":              "one path",
+	".a[":                    "not JSONPath",
+	".a[0] range":            "not part of a path",
+	"..a..b[0]":              `only one ".."`,
+	".a[0,0][0,0]":           "only one union",
+	strings.Repeat("a", 513): "at most 512 bytes",
+}
+
+func TestU12_UnusablePaths(t *testing.T) {
+	for text, want := range unusable {
+		_, err := Parse(text)
+		assert.ErrorContains(t, err, want, text)
+	}
+}
+
+func FuzzPath(f *testing.F) {
+	for _, seeds := range []map[string]string{found, unusable} {
+		for text := range seeds {
+			f.Add(text)
+		}
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if path, err := Parse(text); err == nil {
+			values := path.Find(object)
+			require.NotContains(t, values, nil)
+			require.Less(t, len(values), 10_000)
+		}
+	})
+}

@@ -1,0 +1,145 @@
+package sandbox
+
+import (
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"sigs.k8s.io/yaml"
+)
+
+var data = Fields{
+	"Name":   "web",
+	"Labels": map[string]string{"team": "a\nb: c", "zone": "eu"},
+	"Unset":  map[string]string(nil),
+	"Object": map[string]any{"size": int64(3), "ratio": 0.5, "null": nil, "list": []any{"x", "y"}, "map": map[string]any{"a.b": true}},
+	"Big":    strings.Repeat("x", MaxSize/2),
+	"Huge":   strings.Repeat("x", MaxSize+1),
+}
+
+// A clock that stands still keeps a slow machine from failing a test.
+func stopped() time.Time { return time.Time{} }
+
+var accepted = map[string]string{
+	`{{ .Name }}-{{ $.Labels.zone }}-{{ (.Object).size }}`:                                     "web-eu-3",
+	`[{{ .Labels.missing }}{{ .Unset.x }}{{ index .Labels "no" }}]`:                            "[]",
+	`{{ index .Object "map" "a.b" }} {{ index .Object.list 1 }}`:                               "true y",
+	`{{ if and (eq .Object.size 3) (gt .Object.ratio 0.1) }}yes{{ else }}no{{ end }}`:          "yes",
+	`{{ if or .Name .Nope }}short{{ end }}`:                                                    "short",
+	`{{ range $i, $v := .Object.list }}{{ $i }}={{ $v }},{{ end }}`:                            "0=x,1=y,",
+	`{{ range 5 }}{{ if eq . 2 }}{{ break }}{{ end }}{{ . }}{{ end }}`:                         "01",
+	`{{ with .Object.null }}set{{ else with .Labels }}{{ .zone }}{{ end }}`:                    "eu",
+	`{{ $n := "" }}{{ $n = printf "%s-%03d" .Name 7 }}{{ $n }}`:                                "web-007",
+	`{{ printf "%0*d" 4 1 }}{{ len .Object.list }}{{ slice .Name 1 }}{{ urlquery "a b" }}`:     "00012eba+b",
+	`{{ define "x" }}{{ .zone }}{{ end }}{{ template "x" .Labels }}{{ template "x" .Labels }}`: "eueu",
+	"{{ `{{workflow.name}}` }} {{ \"a: b\" }}":                                                 "{{workflow.name}} a: b",
+	`{{ .Labels.team | quote }} {{ quote .Object.size }} {{ (quote .Object.list) }}`:           `"a\nb: c" "3" "[\"x\",\"y\"]"`,
+	`{{ print "Az09._/:@+=-" }}`:                                                               "Az09._/:@+=-",
+}
+
+func TestU7_TemplatesAreGoTemplates(t *testing.T) {
+	for text, want := range accepted {
+		got, err := render(text, data, "", stopped)
+		require.NoError(t, err, text)
+		assert.Equal(t, want, got, text)
+	}
+}
+
+var refused = map[string]struct{ text, want string }{
+	"U7 unknown field":        {"\n\n{{ .Nope }}", "template line 3: there is no field Nope; HINT"},
+	"U7 missing key":          {"{{ if .Object.nope }}{{ end }}", `template line 1: there is no key "nope"`},
+	"U7 missing key by index": {`{{ index .Object "nope" | quote }}`, `there is no key "nope"`},
+	"U7 field of a string":    {"{{ .Name.Length }}", "not a mapping; HINT"},
+	"U7 null":                 {"{{ .Object.null }}", "{{ .Object.null }} has no value"},
+	"U7 syntax":               {"\n{{ if }}", "template line 2: missing value for if"},
+	"U7 built-in's error":     {"\n{{ lt .Name 1 }}", "template line 2: error calling lt"},
+	"U7 guards are private":   {"{{ _value 1 }}", `function "_value" not defined`},
+
+	"U8 YAML in a label":       {"{{ .Labels.team }}", `{{ .Labels.team }} would print "\n"`},
+	"U8 through a variable":    {"{{ $x := quote .Name }}{{ $x }}", "would print"},
+	"U8 quote is not last":     {`{{ .Name | quote | printf "%s" }}`, "would print"},
+	"U8 inside a definition":   {`{{ define "x" }}{{ . }}{{ end }}{{ template "x" .Labels.team }}`, "would print"},
+	"U8 in an else":            {`{{ range .Unset }}{{ else }}{{ .Labels.team }}{{ end }}`, "would print"},
+	"U8 a collection":          {"{{ .Object.list }}", "would print"},
+	"U8 large output":          {"{{ .Big }}{{ .Big }}x", "larger than 256 KiB"},
+	"U8 large plain output":    {"{{ range 1000000 }}x{{ end }}", "larger than 256 KiB"},
+	"U8 large template":        {strings.Repeat(" ", MaxSize+1), "template is larger"},
+	"U8 large data":            {"{{ len .Huge }}", "larger than 256 KiB"},
+	"U8 doubling":              {`{{ $s := "x" }}{{ range 64 }}{{ $s = print $s $s }}{{ end }}`, "larger than 256 KiB"},
+	"U8 doubling by escapes":   {`{{ $s := "\\" }}{{ range 64 }}{{ $s = js $s }}{{ end }}`, "larger than 256 KiB"},
+	"U8 doubling by quotes":    {`{{ $s := "" }}{{ range 64 }}{{ $s = quote $s }}{{ end }}`, "larger than 256 KiB"},
+	"U8 wide printf":           {`{{ $s := printf "` + strings.Repeat("%999999[1]d", 5000) + `" 1 }}`, "larger than 256 KiB"},
+	"U8 printf with a star":    {`{{ $s := printf "` + strings.Repeat("%[1]*[1]d", 5000) + `" 999999 }}`, "larger than 256 KiB"},
+	"U8 printf that repeats":   {`{{ $s := printf "` + strings.Repeat("%[1]s", 5000) + `" .Big }}`, "larger than 256 KiB"},
+	"U8 many large variables":  {strings.Repeat("{{ $s := print .Big }}", 5000), "more than 16 MiB"},
+	"U8 many arguments":        {"{{ eq 1" + strings.Repeat(" 2", 300) + " }}", "more than 256 arguments"},
+	"U8 recursion":             {`{{ define "a" }}{{ template "b" }}{{ end }}{{ define "b" }}{{ template "a" }}{{ end }}{{ template "a" }}`, "calls itself"},
+	"U8 recursion of the root": {`{{ template "template" }}`, "calls itself"},
+}
+
+func TestRefusals(t *testing.T) {
+	for name, test := range refused {
+		t.Run(name, func(t *testing.T) {
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			_, err := render(test.text, data, "HINT", stopped)
+			runtime.ReadMemStats(&after)
+			require.ErrorContains(t, err, test.want)
+			assert.NotContains(t, err.Error(), "_field")
+			assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(256<<20))
+		})
+	}
+}
+
+func TestU8_SilentWorkEndsAtTheDeadlineAndLeavesNothingRunning(t *testing.T) {
+	fanOut := `{{ define "t" }}{{ end }}`
+	name := "t"
+	for range 60 {
+		fanOut += `{{ define "` + name + `t" }}{{ template "` + name + `" }}{{ template "` + name + `" }}{{ end }}`
+		name += "t"
+	}
+	goroutines := runtime.NumGoroutine()
+	for _, text := range []string{"{{ range 1000000000000 }}{{ end }}", "{{ range 1000000000000 }}{{ continue }}{{ end }}", fanOut + `{{ template "` + name + `" }}`} {
+		var elapsed time.Duration
+		_, err := render(text, data, "", func() time.Time { elapsed += time.Millisecond; return time.Time{}.Add(elapsed) })
+		require.EqualError(t, err, "template line 1: rendering takes longer than 1 second")
+		assert.InDelta(t, time.Second, elapsed, float64(5*time.Millisecond))
+	}
+	assert.LessOrEqual(t, runtime.NumGoroutine(), goroutines)
+}
+
+func FuzzTemplate(f *testing.F) {
+	for text := range accepted {
+		f.Add(text)
+	}
+	for _, test := range refused {
+		f.Add(test.text[:min(len(test.text), 200)])
+	}
+	small := Fields{"Name": "web", "Labels": map[string]string{"team": "\x00"}, "Object": data["Object"]}
+	f.Fuzz(func(t *testing.T, text string) {
+		var elapsed time.Duration
+		output, err := render(text, small, "", func() time.Time { elapsed += time.Millisecond; return time.Time{}.Add(elapsed) })
+		if err == nil {
+			require.LessOrEqual(t, len(output), MaxSize)
+			// The label can reach the output only escaped, so any NUL is the template's own.
+			require.True(t, !strings.Contains(output, "\x00") || strings.ContainsAny(text, "\x00\\"), output)
+		}
+	})
+}
+
+func FuzzQuotedTextStaysText(f *testing.F) {
+	for _, text := range []string{"a: b\n- c", `"\`, "\u0085--- x", "\u2028\u007f\ufeff\uffff", "😀 <&>", "null", ""} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		text = strings.ToValidUTF8(text[:min(len(text), 1000)], "")
+		output, err := render("key: {{ .Text | quote }}", Fields{"Text": text}, "", stopped)
+		require.NoError(t, err)
+		var parsed map[string]any
+		require.NoError(t, yaml.Unmarshal([]byte(output), &parsed))
+		require.Equal(t, map[string]any{"key": text}, parsed)
+	})
+}
