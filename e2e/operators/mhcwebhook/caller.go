@@ -6,7 +6,9 @@ import (
 	"crypto/x509"
 	"encoding/json"
 	"io"
+	"net"
 	"net/http"
+	"net/url"
 	"path"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
@@ -24,6 +26,7 @@ import (
 // Caller calls a webhook server as the API server does: HTTP/1.1 over verified TLS.
 type Caller struct {
 	address string
+	config  *tls.Config
 	client  *http.Client
 }
 
@@ -31,9 +34,10 @@ type Caller struct {
 func NewCaller(t cluster.T, address, host string, authorities []byte) *Caller {
 	roots := x509.NewCertPool()
 	require.True(t, roots.AppendCertsFromPEM(authorities))
-	transport := &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots, ServerName: host}, MaxIdleConnsPerHost: 25}
+	config := &tls.Config{RootCAs: roots, ServerName: host}
+	transport := &http.Transport{TLSClientConfig: config}
 	t.Cleanup(transport.CloseIdleConnections)
-	return &Caller{address, &http.Client{Transport: transport, Timeout: cluster.Patience}}
+	return &Caller{address, config, &http.Client{Transport: transport, Timeout: cluster.Patience}}
 }
 
 // CallerOf calls one replica of a release, trusting what its webhook configuration does.
@@ -50,10 +54,21 @@ func ConfigurationName(t cluster.T, release *cluster.Release) string {
 	return release.Deployment(t).Name + "." + release.Namespace
 }
 
-// Post sends any body to a webhook, "mutate" or "validate".
+// Request returns the request that carries body to a webhook, "mutate" or "validate".
+func (c *Caller) Request(webhook string, kind cluster.Kind, body []byte) *http.Request {
+	target := &url.URL{Scheme: "https", Host: c.address, Path: "/" + webhook + "-cluster-x-k8s-io-" + path.Base(kind.APIVersion) + "-machinehealthcheck", RawQuery: "timeout=5s"}
+	return &http.Request{
+		Method: http.MethodPost, URL: target, Body: io.NopCloser(bytes.NewReader(body)), ContentLength: int64(len(body)),
+		Header: http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, */*"}, "User-Agent": {"kube-apiserver-admission"}},
+	}
+}
+
+// Dial opens a connection for whoever writes requests itself.
+func (c *Caller) Dial() (net.Conn, error) { return tls.Dial("tcp", c.address, c.config) }
+
+// Post sends any body to a webhook.
 func (c *Caller) Post(webhook string, kind cluster.Kind, body []byte) (status int, answer []byte, err error) {
-	url := "https://" + c.address + "/" + webhook + "-cluster-x-k8s-io-" + path.Base(kind.APIVersion) + "-machinehealthcheck?timeout=5s"
-	response, err := c.client.Post(url, "application/json", bytes.NewReader(body))
+	response, err := c.client.Do(c.Request(webhook, kind, body))
 	if err != nil {
 		return 0, nil, err
 	}

@@ -2,12 +2,14 @@
 //
 // It does not use controller-runtime's webhook package, which decodes each
 // object whole, after the review, and finds a patch by diffing two encodings.
+// It is served by fasthttp, because net/http cost as much as judging a small write.
 package admission
 
 import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"sync"
 	"time"
@@ -15,6 +17,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-logr/logr"
 	"github.com/prometheus/client_golang/prometheus"
+	"github.com/valyala/fasthttp"
 
 	"fleetops.dev/operators/mhc-webhook/internal/mhc"
 	"fleetops.dev/operators/mhc-webhook/internal/rules"
@@ -23,6 +26,8 @@ import (
 const (
 	// maxBody holds an update: two objects at the API server's limit, and the rest.
 	maxBody = 7 << 20
+	// maxDiscarded is how much more is read of a body that is refused for its size.
+	maxDiscarded = 64 << 20
 	// maxPooled keeps one large request from pinning its memory.
 	maxPooled = 256 << 10
 )
@@ -42,14 +47,30 @@ type Config struct {
 	Registry   prometheus.Registerer
 }
 
+// Handler holds the endpoint of each path.
+type Handler map[string]func(*fasthttp.RequestCtx)
+
 // NewHandler serves both webhooks for both API versions.
-func NewHandler(config Config) http.Handler {
-	mux, metrics := http.NewServeMux(), newMetrics(config.Registry)
+func NewHandler(config Config) Handler {
+	handler, metrics := Handler{}, newMetrics(config.Registry)
 	for _, webhook := range []string{mutate, validate} {
-		register[mhc.V1Beta1Spec](mux, webhook, config, metrics)
-		register[mhc.V1Beta2Spec](mux, webhook, config, metrics)
+		register[mhc.V1Beta1Spec](handler, webhook, config, metrics)
+		register[mhc.V1Beta2Spec](handler, webhook, config, metrics)
 	}
-	return mux
+	return handler
+}
+
+func (h Handler) serve(exchange *fasthttp.RequestCtx) {
+	switch endpoint := h[string(exchange.Path())]; {
+	case endpoint == nil:
+		exchange.Error("no webhook has this path", http.StatusNotFound)
+	case !exchange.IsPost():
+		exchange.Error("a webhook takes only POST", http.StatusMethodNotAllowed)
+	default:
+		endpoint(exchange)
+		return
+	}
+	exchange.SetConnectionClose() // The body is unread.
 }
 
 type endpoint[S mhc.VersionedSpec] struct {
@@ -59,22 +80,18 @@ type endpoint[S mhc.VersionedSpec] struct {
 	metrics endpointMetrics
 }
 
-func register[S mhc.VersionedSpec](mux *http.ServeMux, webhook string, config Config, metrics metrics) {
+func register[S mhc.VersionedSpec](handler Handler, webhook string, config Config, metrics metrics) {
 	var spec S
 	version := spec.Version()
 	metrics.expect(version.Name, config.Policy.Levels)
-	mux.Handle(fmt.Sprintf("POST /%s-cluster-x-k8s-io-%s-machinehealthcheck", webhook, version.Name),
-		&endpoint[S]{Config: config, webhook: webhook, version: version, metrics: metrics.of(webhook, version.Name)})
+	e := &endpoint[S]{Config: config, webhook: webhook, version: version, metrics: metrics.of(webhook, version.Name)}
+	handler[fmt.Sprintf("/%s-cluster-x-k8s-io-%s-machinehealthcheck", webhook, version.Name)] = e.serve
 }
 
-var (
-	buffers  = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-	jsonType = []string{"application/json"}
-)
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
-func (e *endpoint[S]) ServeHTTP(w http.ResponseWriter, incoming *http.Request) {
-	began := time.Now()
-	buffer := buffers.Get().(*bytes.Buffer)
+func (e *endpoint[S]) serve(exchange *fasthttp.RequestCtx) {
+	began, buffer := time.Now(), buffers.Get().(*bytes.Buffer)
 	defer func() {
 		if buffer.Reset(); buffer.Cap() <= maxPooled {
 			buffers.Put(buffer)
@@ -82,26 +99,42 @@ func (e *endpoint[S]) ServeHTTP(w http.ResponseWriter, incoming *http.Request) {
 	}()
 
 	var answer outcome
-	_, err := buffer.ReadFrom(http.MaxBytesReader(w, incoming.Body, maxBody))
-	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
-	case tooLarge:
-		answer.refuse(http.StatusRequestEntityTooLarge, "the request body is over 7 MiB")
+	switch err := readBody(exchange, buffer); {
+	case errors.Is(err, errTooLarge):
+		answer.refuse(http.StatusRequestEntityTooLarge, "%v", err)
+		exchange.SetConnectionClose()
 	case err != nil:
 		answer.refuse(http.StatusBadRequest, "the request body is truncated: %v", err)
+		exchange.SetConnectionClose()
 	default:
 		answer = e.review(buffer.Bytes())
 	}
 
-	w.Header()["Content-Type"] = jsonType
-	w.Header()["Date"] = nil
+	exchange.SetContentType("application/json")
 	// An answer that names no request is no verdict, so it goes out as an HTTP error.
 	if answer.UID == "" {
-		w.WriteHeader(int(answer.Status.Code))
+		exchange.SetStatusCode(int(answer.Status.Code))
 	}
-	// This fails only if the caller has gone.
-	_ = json.MarshalWrite(w, &reply{APIVersion: reviewVersion, Kind: reviewKind, Response: &answer.response}, mhc.JSONOptions)
+	// This writes to memory.
+	_ = json.MarshalWrite(exchange, &reply{APIVersion: reviewVersion, Kind: reviewKind, Response: &answer.response}, mhc.JSONOptions)
 	e.metrics.record(&answer, time.Since(began))
 	if !answer.Allowed {
 		e.Log.Info("Denied", "version", e.version.Name, "operation", answer.operation, "object", answer.object, "reason", fmt.Sprintf("%.2000s", answer.Status.Message))
 	}
+}
+
+var errTooLarge = errors.New("the request body is over 7 MiB")
+
+func readBody(exchange *fasthttp.RequestCtx, into *bytes.Buffer) error {
+	body := exchange.RequestBodyStream()
+	if body == nil {
+		return nil
+	}
+	size, err := into.ReadFrom(io.LimitReader(body, maxBody+1))
+	if size > maxBody {
+		// A caller that is still sending would get a reset in place of the answer.
+		_, _ = io.CopyN(io.Discard, body, maxDiscarded)
+		return errTooLarge
+	}
+	return err
 }

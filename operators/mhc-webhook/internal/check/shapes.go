@@ -146,7 +146,7 @@ type version struct {
 
 var versions = map[string]version{
 	path.Join(mhc.Group, mhc.V1Beta1.Name): {
-		view:  view[mhc.V1Beta1Spec],
+		view:  mhc.Read[mhc.V1Beta1Spec],
 		hints: hints(mhc.V1Beta2, mhc.V1Beta1),
 		shape: manifestOf(map[string]shape{
 			"clusterName": clusterName, "selector": selector,
@@ -161,7 +161,7 @@ var versions = map[string]version{
 		}),
 	},
 	path.Join(mhc.Group, mhc.V1Beta2.Name): {
-		view:  view[mhc.V1Beta2Spec],
+		view:  mhc.Read[mhc.V1Beta2Spec],
 		hints: hints(mhc.V1Beta1, mhc.V1Beta2),
 		shape: manifestOf(map[string]shape{
 			"clusterName": clusterName, "selector": selector,
@@ -179,14 +179,6 @@ var versions = map[string]version{
 			})),
 		}),
 	},
-}
-
-func view[S mhc.VersionedSpec](raw []byte, namespace string) (*mhc.Check, error) {
-	decoded, err := mhc.Decode[S](raw)
-	if err != nil {
-		return nil, err
-	}
-	return decoded.View(namespace)
 }
 
 // hints lead from the field names of one version to the other's fields.

@@ -68,6 +68,15 @@ func Decode[S VersionedSpec](raw []byte) (*Object[S], error) {
 	return object, explain(json.Unmarshal(raw, object, JSONOptions))
 }
 
+// Read is Decode and View in one.
+func Read[S VersionedSpec](raw []byte, namespace string) (*Check, error) {
+	object, err := Decode[S](raw)
+	if err != nil {
+		return nil, err
+	}
+	return object.View(namespace)
+}
+
 // explain restates a decoder's error with a field path in place of Go types.
 func explain(err error) error {
 	mismatch, isMismatch := errors.AsType[*json.SemanticError](err)
