@@ -22,7 +22,8 @@ func fleet(_ cluster.T, c *cluster.Cluster) suite.Fleet {
 			object.SetLabels(unit.Labels)
 			created := c.CreateObject(t, object)
 			record := fmt.Sprintf(`{"ownerUID":%q,"revision":"%s-older:6","run":1,"attempt":1,"phase":"Succeeded","reason":"attempt 1 succeeded"}`, created.GetUID(), unit.Name)
-			return c.Patch(t, created.Ref(), fmt.Sprintf("metadata: {annotations: {fleetops.dev/crd-upgrade: enabled, %s: %q}}", recordKey, record)).Ref()
+			Owner{created.Ref(), c}.HandOver(t, record)
+			return created.Ref()
 		},
 		Converged: func(group cluster.Object) bool { return RecordOf(group).Phase == "Running" },
 		Change: func(t cluster.T, main cluster.Ref) func(cluster.Object) bool {

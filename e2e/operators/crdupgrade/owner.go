@@ -102,6 +102,11 @@ func (o Owner) Annotate(t cluster.T, key, value string) {
 	o.Cluster.Patch(t, o.Ref, fmt.Sprintf("metadata: {annotations: {%s: %s}}", key, text))
 }
 
+// HandOver sets our annotation together with a record, which alone would be cleared away.
+func (o Owner) HandOver(t cluster.T, record string) {
+	o.Cluster.Patch(t, o.Ref, fmt.Sprintf("metadata: {annotations: {fleetops.dev/crd-upgrade: enabled, %s: %q}}", recordKey, record))
+}
+
 // Succeed plays the controller of the newest attempt.
 func (o Owner) Succeed(t cluster.T) { End(t, o.Cluster, o.Record(t).Attempted(), true) }
 

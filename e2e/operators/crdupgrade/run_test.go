@@ -126,9 +126,8 @@ func TestU3_U5_ALockedBaselineIsHeldUntilRequested(t *testing.T) {
 	s := begin(t)
 	group := Group{State: "Locked", Withheld: true}.Create(t, c, s.namespace)
 	// As if restored from a backup, with the record and the token of its former self.
-	group.Annotate(t, recordKey, `{"ownerUID":"former","revision":"nodes-lt:0","run":4,"attempt":1,"phase":"Pending"}`)
 	group.Annotate(t, request, "old")
-	group.Annotate(t, mode, "enabled")
+	group.HandOver(t, `{"ownerUID":"former","revision":"nodes-lt:0","run":4,"attempt":1,"phase":"Pending"}`)
 	group.Await(t, "Baseline 0/0")
 	awaitWarning(t, group, "Held", request)
 	group.Has(t, RollingUpgrades)
@@ -205,9 +204,8 @@ func TestU18_AGroupThatStaysLockedIsTouchedOnce(t *testing.T) {
 	s := begin(t)
 	group := Group{State: "Locked", Withheld: true}.Create(t, c, s.namespace)
 	ended := time.Now().Add(-89 * time.Second)
-	group.Annotate(t, recordKey, fmt.Sprintf(`{"ownerUID":%q,"revision":"nodes-lt:1","run":1,"attempt":1,"phase":"Succeeded","endedAt":%q}`,
+	group.HandOver(t, fmt.Sprintf(`{"ownerUID":%q,"revision":"nodes-lt:1","run":1,"attempt":1,"phase":"Succeeded","endedAt":%q}`,
 		c.Get(t, group.Ref).GetUID(), ended.UTC().Format("2006-01-02T15:04:05.000000Z")))
-	group.Annotate(t, mode, "enabled")
 	cluster.Eventually(t, func(t cluster.T) {
 		require.Contains(t, c.Get(t, group.Ref).GetAnnotations()[recordKey], `"touched":true`)
 	})

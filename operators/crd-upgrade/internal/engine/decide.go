@@ -104,8 +104,8 @@ func (o *Observation) advance(config Config) Step {
 		return o.retry(*record)
 	case owner.Due():
 		return o.start(o.newRun())
-	case record.Phase == api.Pending && record.Resource == nil && !record.Requested && owner.Nodes == UpToDate:
-		return o.end(*record, api.Cancelled, "the group became Ready while the run waited")
+	case record.Phase == api.Pending && !record.Requested && owner.Nodes == UpToDate:
+		return o.end(*record, api.Cancelled, "the group became Ready before the attempt was submitted")
 	case record.Phase == api.Pending:
 		return o.start(*record)
 	case record.Phase == api.Succeeded && owner.Nodes == Outdated && !record.Touched:

@@ -309,6 +309,16 @@ func TestU15_ANameWithoutOurLabelIsNotAdopted(t *testing.T) {
 	assert.Equal(t, api.Pending, w.owner.Record.Phase)
 }
 
+func TestU15_ARefusedAttemptIsDroppedOnceTheGroupIsReady(t *testing.T) {
+	w := baselined(t)
+	w.launch(2)
+	w.refused = true
+	_, err := w.reconcile(w.state, w.state)
+	require.ErrorAs(t, err, new(RefusedError))
+	w.refused, w.owner.Nodes = false, UpToDate
+	w.expect(t, "read resource, Cancelled", "Cancelled lt:2 1/1")
+}
+
 func TestU16_Deletion(t *testing.T) {
 	for name, test := range map[string]struct {
 		change        func(*Resource)
