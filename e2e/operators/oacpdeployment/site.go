@@ -62,11 +62,11 @@ func (s site) createControlPlane(t cluster.T, c *cluster.Cluster) cluster.Object
 	return createOwned(t, c, cluster.Parse(t, s.controlPlaneYAML())[0], c.Create(t, s.clusterYAML())[0])
 }
 
-func (s site) createDeployment(t cluster.T, c *cluster.Cluster, controlPlane cluster.Object) cluster.Object {
+func (s site) createDeployment(t cluster.T, c *cluster.Cluster, controlPlane cluster.Object) {
 	t.Helper()
 	deployment := cluster.Parse(t, s.deploymentYAML())[0]
 	deployment.SetLabels(s.labels)
-	return createOwned(t, c, deployment, controlPlane)
+	createOwned(t, c, deployment, controlPlane)
 }
 
 // delete also does the garbage collector's part.
