@@ -64,7 +64,6 @@ func TestEitherOwnerWorksWithoutTheOthersCRD(t *testing.T) {
 	awaitResources(t, trigger, Jobs, "1/1")
 	bare.InstallCRDs(t, cluster.InstanceGroups)
 	group := Group{}.Create(t, bare, trigger.Namespace)
-	group.Launch(t, 1)
 	awaitReason(t, group, "does not serve kind RollingUpgrade")
 	group.Launch(t, 2)
 	bare.InstallCRDs(t, cluster.RollingUpgrades)

@@ -39,13 +39,26 @@ func TestRenderExitStatus(t *testing.T) {
 		"kind not allowed": {Trigger{}.YAML("a") + ConfigMap("a", "rotate", "x"), "jobs.batch is not in --allowed-kinds", 1},
 		"no status":        {strings.Split(Group{}.YAML("a"), "\nstatus:")[0], "kubectl get -o yaml", 1},
 		"not YAML":         {"a: [", "<stdin>", 2},
-		"nothing":          {ConfigMap("a", "b", "c"), "No UpgradeTrigger", 0},
+		"nothing":          {ConfigMap("a", "b", "c"), "no UpgradeTrigger", 2},
 	} {
 		result := cluster.Offline(t, operator, test.input, "render", "-")
 		assert.Equal(t, test.status, result.ExitCode, name)
 		assert.Contains(t, result.Stderr, test.want, name)
 		assert.Empty(t, result.Stdout, name)
 	}
+}
+
+func TestRenderTakesPluralAndScopeFromACRDAmongTheFiles(t *testing.T) {
+	t.Parallel()
+	input := Group{Strategy: Strategy{"herds", ".status.x", "ok", "bad", "{apiVersion: example.com/v1, kind: Cattle}"}}.YAML("a") + `---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: herds.example.com}
+spec: {group: example.com, scope: Cluster, names: {kind: Cattle, plural: herds}}
+`
+	rendered := cluster.Parse(t, cluster.Offline(t, operator, input, "render", "-", "--allowed-kinds=herds.example.com").Must(t))
+	require.Len(t, rendered, 1)
+	assert.Empty(t, rendered[0].GetNamespace())
 }
 
 func TestRenderTakesEverySample(t *testing.T) {

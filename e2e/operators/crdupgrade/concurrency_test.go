@@ -63,6 +63,7 @@ func TestU13_AllowRunsBesideEverything(t *testing.T) {
 	group.Launch(t, 3)
 	group.Await(t, "Running 2/1")
 	group.Has(t, Workflows, "1/1", "2/1*")
+	assert.EqualValues(t, 1, s.process.Metrics(t).Sum("crd_upgrade_runs_total", "outcome=Superseded"))
 }
 
 func TestU13_UpstreamsResourcesAreAwaitedAndNeverTouched(t *testing.T) {

@@ -25,20 +25,29 @@ func TestU15_ALostReplyToTheCreateDoublesNothing(t *testing.T) {
 func TestU15_AStalePendingRecordIsNotSubmitted(t *testing.T) {
 	s := begin(t)
 	group := s.baseline(t, Group{})
-	s.strike(-1, "create", "rollingupgrades", proxy.Fault{Status: http.StatusInternalServerError})
+	s.proxy.Intercept(func(r proxy.Request) proxy.Fault {
+		if r.Resource == "rollingupgrades" && (r.Verb == "create" || r.Verb == "get") {
+			return proxy.Fault{Status: http.StatusInternalServerError}
+		}
+		return proxy.Fault{}
+	})
 	group.Launch(t, 2)
-	group.Await(t, "Pending 1/1")
+	cluster.Eventually(t, func(t cluster.T) { require.NotEmpty(t, s.calls("create", "rollingupgrades")) })
 
-	// Meanwhile another process runs it to the end, and the resource is cleared away.
+	// Unseen, another process runs it to the end, and the resource is cleared away.
 	defer s.proxy.HoldWatches("instancegroups")()
+	defer s.proxy.HoldWatches("rollingupgrades")()
 	other := release.Launch(t, cluster.Replica{Args: []string{"--watch-namespace=" + s.namespace, "--history-limit=0"}})
 	group.Await(t, "Running 1/1")
 	group.Succeed(t)
 	awaitResources(t, group, RollingUpgrades)
 	other.Kill()
 
+	s.proxy.Reset()
 	s.proxy.Intercept(nil)
-	cluster.Throughout(t, 3*quietTime, func(t cluster.T) { group.Has(t, RollingUpgrades) })
+	cluster.Eventually(t, func(t cluster.T) { require.NotEmpty(t, s.calls("get", "instancegroups")) })
+	cluster.AwaitSilence(t, quietTime, s.proxy.Calls)
+	assert.Empty(t, s.proxy.Writes())
 	group.Is(t, "Succeeded 1/1")
 }
 

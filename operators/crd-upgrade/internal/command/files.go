@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/go-json-experiment/json"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -59,20 +60,11 @@ func is(kind schema.GroupVersionKind, wanted served.Kind) bool {
 }
 
 func (f *files) define(document manifest.Document) {
-	var crd struct {
-		Spec struct {
-			Group string `json:"group"`
-			Scope string `json:"scope"`
-			Names struct {
-				Kind   string `json:"kind"`
-				Plural string `json:"plural"`
-			} `json:"names"`
-		} `json:"spec"`
-	}
+	var crd apiextensionsv1.CustomResourceDefinition
 	if json.Unmarshal(document.JSON, &crd) == nil {
 		spec := crd.Spec
 		f.defined[schema.GroupKind{Group: spec.Group, Kind: spec.Names.Kind}] = served.Resource{
-			Group: spec.Group, Kind: spec.Names.Kind, Plural: spec.Names.Plural, Namespaced: spec.Scope != "Cluster",
+			Group: spec.Group, Kind: spec.Names.Kind, Plural: spec.Names.Plural, Namespaced: spec.Scope != apiextensionsv1.ClusterScoped,
 		}
 	}
 }

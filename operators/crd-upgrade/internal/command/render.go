@@ -78,7 +78,7 @@ func (r renderer) renderAll(out, notes io.Writer) (result error) {
 		}
 	}
 	if rendered == 0 {
-		fmt.Fprintln(notes, "No UpgradeTrigger, and no InstanceGroup with the crd strategy, is among the files.")
+		return errors.New("no UpgradeTrigger, and no InstanceGroup with the crd strategy, is among the files")
 	}
 	return result
 }
