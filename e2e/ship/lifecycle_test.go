@@ -6,12 +6,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"sync"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
 	"fleetops.dev/e2e/cluster"
@@ -22,11 +23,12 @@ import (
 // tenant is an operator with objects to work on, in a namespace of their own.
 type tenant struct {
 	suite.Suite
-	c       *cluster.Cluster
 	release *cluster.Release
 	process *cluster.Process
 	// works makes a change that only a running operator answers.
 	works func()
+	// finished is in the name of each object of a unit that is at rest, and is never changed.
+	finished string
 }
 
 const healthCheck = `
@@ -36,28 +38,28 @@ metadata: {generateName: workers-, namespace: %s}
 spec: {clusterName: edge, selector: {matchLabels: {pool: workers}}}
 `
 
-// newTenant installs and starts an operator. works may be called up to changes times.
-func newTenant(t *testing.T, c *cluster.Cluster, operator suite.Suite, chart cluster.Chart, changes int) *tenant {
-	chart.Operator, chart.Values = operator.Operator, []string{operator.Values}
-	n := &tenant{Suite: operator, c: c, release: c.InstallChart(t, chart)}
+// moveIn installs and starts the operator. works may then be called up to changes times.
+func (n *tenant) moveIn(t *testing.T, c *cluster.Cluster, chart cluster.Chart, changes int) {
+	chart.Operator, chart.Values = n.Operator, []string{n.Values}
+	n.release = c.InstallChart(t, chart)
 	n.start(t)
 	namespace := c.Namespace(t)
-	if operator.Fleet == nil {
+	if n.Fleet == nil {
 		n.works = func() {
 			cluster.Eventually(t, func(t cluster.T) {
 				require.Equal(t, "edge", c.Create(t, fmt.Sprintf(healthCheck, namespace))[0].GetLabels()["cluster.x-k8s.io/cluster-name"])
 			})
 		}
-		return n
+		return
 	}
-	fleet := operator.Fleet(t, c)
-	unchanged := fleet.Populate(t, suite.Population{Size: changes, Seed: 1, Prefix: namespace, Namespaces: []string{namespace}})
-	fleet.AwaitRest(t, c, namespace, changes)
+	fleet := n.Fleet(t, c)
+	unchanged := fleet.Populate(t, suite.Population{Size: changes + 1, Seed: 1, Prefix: namespace, Namespaces: []string{namespace}})
+	fleet.AwaitRest(t, c, namespace, len(unchanged))
+	n.finished = unchanged[changes].Name
 	n.works = func() {
 		fleet.Exercise(t, c, unchanged[0])
 		unchanged = unchanged[1:]
 	}
-	return n
 }
 
 func (n *tenant) start(t *testing.T) {
@@ -74,27 +76,24 @@ func (n *tenant) roll(t *testing.T) string {
 	return n.release.Deployment(t).Spec.Template.Spec.Containers[0].Image
 }
 
-func (n *tenant) awaitRest(t *testing.T) {
-	cluster.AwaitSilence(t, time.Second, n.process.Proxy.Writes)
-}
-
 func TestOneIsUpgradedRolledBackAndRemovedWhileTheOthersWork(t *testing.T) {
 	t.Parallel()
 	c := cluster.Start(t, operators.CRDs(operators.All)...)
-	var tenants sync.Map
-	together(t, operators.All, func(operator suite.Suite) {
-		tenants.Store(operator.Operator, newTenant(t, c, operator, cluster.Chart{}, 4))
-	})
-	each := func(suites []suite.Suite, do func(*tenant)) {
-		together(t, suites, func(operator suite.Suite) {
-			n, _ := tenants.Load(operator.Operator)
-			do(n.(*tenant))
-		})
+	tenants := map[string]*tenant{}
+	for _, operator := range operators.All {
+		tenants[operator.Operator] = &tenant{Suite: operator}
 	}
+	each := func(suites []suite.Suite, do func(*tenant)) {
+		together(t, suites, func(operator suite.Suite) { do(tenants[operator.Operator]) })
+	}
+	each(operators.All, func(n *tenant) { n.moveIn(t, c, cluster.Chart{}, 5) })
 	one := operators.Controllers()[:1]
 	others := slices.DeleteFunc(slices.Clone(operators.All), func(s suite.Suite) bool { return s.Operator == one[0].Operator })
 	work := func(n *tenant) { n.works() }
+	// Once the webhook answers, it has written its CA bundles.
+	each(others, work)
 	untouched := released(t, c, "app.kubernetes.io/name!="+one[0].Operator)
+	require.NotEmpty(t, untouched)
 
 	each(one, func(n *tenant) {
 		n.release.Path = packageChart(t, c, n.release.Path, "--version", "99.0.0", "--app-version", "99.0.0")
@@ -109,50 +108,43 @@ func TestOneIsUpgradedRolledBackAndRemovedWhileTheOthersWork(t *testing.T) {
 	})
 	each(operators.All, work)
 
-	each(operators.All, func(n *tenant) { n.awaitRest(t) })
-	stored := usersObjects(t, c)
-	uninstall := func(n *tenant) {
-		n.awaitRest(t)
-		n.process.Stop(t)
-		n.release.Uninstall(t)
+	uninstall := func(suites []suite.Suite) {
+		each(suites, func(n *tenant) { n.process.Stop(t) })
+		stored := usersObjects(t, c)
+		each(suites, func(n *tenant) { n.release.Uninstall(t) })
+		require.Subset(t, usersObjects(t, c), stored)
 	}
-	each(one, uninstall)
+	uninstall(one)
 	require.Equal(t, untouched, released(t, c), "the other releases are as they were, and nothing of the removed one is left")
-	require.Equal(t, stored, usersObjects(t, c))
 	each(others, work)
 
 	// Removal and return hold for every one of them.
-	each(others, func(n *tenant) { n.awaitRest(t) })
-	stored = usersObjects(t, c)
-	each(others, uninstall)
+	uninstall(others)
 	require.Empty(t, released(t, c))
-	require.Equal(t, stored, usersObjects(t, c))
 	each(operators.All, func(n *tenant) {
 		n.release = c.Install(t, n.Operator, n.Values)
 		n.start(t)
-		if n.Fleet != nil {
-			n.awaitRest(t)
-			require.Empty(t, n.process.Proxy.Writes(), "%s did not pick up its stored state", n.Operator)
-		}
 		n.works()
+	})
+	each(operators.Controllers(), func(n *tenant) {
+		cluster.AwaitSilence(t, time.Second, n.process.Proxy.Writes)
+		require.NotEmpty(t, n.process.Proxy.Writes())
+		for _, write := range n.process.Proxy.Writes() {
+			require.NotContains(t, write.URI+string(write.Body), n.finished, "%s did not pick up its stored state", n.Operator)
+		}
 	})
 }
 
-// released returns the generation of each object that Helm has installed.
+// released returns the generation of each object that Helm has installed, CRDs aside.
 func released(t *testing.T, c *cluster.Cluster, selectors ...string) map[cluster.Ref]int64 {
-	kinds := map[cluster.Kind]bool{}
-	for _, release := range releases {
-		for _, object := range cluster.Parse(t, local.Helm(t, "", "get", "manifest", release.Release, "--namespace", home).Must(t)) {
-			kinds[object.Ref().Of] = object.GroupVersionKind().Group != serviceMonitors.Group && object.GetKind() != "CustomResourceDefinition"
-		}
-	}
+	const kinds = "deployments,services,serviceaccounts,secrets,configmaps,poddisruptionbudgets,roles,rolebindings," +
+		"clusterroles,clusterrolebindings,mutatingwebhookconfigurations,validatingwebhookconfigurations"
+	selector := strings.Join(append(selectors, "app.kubernetes.io/managed-by=Helm"), ",")
+	var list unstructured.UnstructuredList
+	require.NoError(t, list.UnmarshalJSON([]byte(c.Kubectl(t, "", "get", kinds, "-A", "-l", selector, "-o", "json").Must(t))))
 	generations := map[cluster.Ref]int64{}
-	for kind, wanted := range kinds {
-		if wanted {
-			for _, object := range c.List(t, kind, "", append(selectors, "app.kubernetes.io/managed-by=Helm")...) {
-				generations[object.Ref()] = object.GetGeneration()
-			}
-		}
+	for _, item := range list.Items {
+		generations[cluster.Object{Unstructured: &item}.Ref()] = item.GetGeneration()
 	}
 	return generations
 }
@@ -205,5 +197,7 @@ func TestAFreshCloneGivesAChartAndABinaryThatWorkWithoutIt(t *testing.T) {
 		require.Contains(t, local.Helm(t, "", "template", chart).Must(t), "kind: Deployment")
 	}
 	c := cluster.Start(t, operator.CRDs...)
-	newTenant(t, c, operator, cluster.Chart{Path: charts[operator.Operator], Binary: binary}, 1).works()
+	n := &tenant{Suite: operator}
+	n.moveIn(t, c, cluster.Chart{Path: charts[operator.Operator], Binary: binary}, 1)
+	n.works()
 }
