@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"encoding/json"
 	"errors"
 	"io"
 	"os"
@@ -62,10 +63,12 @@ func (o Object) AsOwner() metav1.OwnerReference {
 	return metav1.OwnerReference{APIVersion: o.GetAPIVersion(), Kind: o.GetKind(), Name: o.GetName(), UID: o.GetUID()}
 }
 
-// Into converts the object to a struct.
+// Into converts the object to a struct, whose fields need no tags.
 func (o Object) Into(t T, typed any) {
 	t.Helper()
-	require.NoError(t, runtime.DefaultUnstructuredConverter.FromUnstructured(o.Object, typed))
+	text, err := o.MarshalJSON()
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(text, typed))
 }
 
 // Parse reads YAML or JSON documents.
