@@ -55,7 +55,7 @@ func TestALeaderThatIsCutOffStopsBeforeItsLeaseEnds(t *testing.T) {
 	// A cluster-wide webhook would stand in the other tests' way only for MachineHealthChecks, which none writes.
 	cluster.Parallel(t, len(operators.All), len(operators.All), func(t cluster.T, i int) {
 		operator, namespace := operators.All[i], local.Namespace(t)
-		values := []string{operator.Values, besideTheFirst(operator.Operator)}
+		values := []string{operator.Values}
 		if operator.Fleet != nil {
 			values = append(values, "watchNamespaces: ["+namespace+"]")
 		}

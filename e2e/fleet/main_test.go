@@ -45,11 +45,9 @@ func forEachController(t *testing.T, test func(*testing.T, site)) {
 
 // install makes a release that watches the site's namespace, unless values say otherwise.
 func (s site) install(t *testing.T, release string, values ...string) *cluster.Release {
-	values = append([]string{s.Values, besideTheFirst(s.Operator), fmt.Sprintf("watchNamespaces: [%s]", s.namespace)}, values...)
+	values = append([]string{s.Values, fmt.Sprintf("watchNamespaces: [%s]", s.namespace)}, values...)
 	return local.InstallChart(t, cluster.Chart{Operator: s.Operator, Release: release, Namespace: s.namespace + "-system", Values: values})
 }
-
-func besideTheFirst(string) string { return "" }
 
 func (s site) populate(t *testing.T, prefix string, size int, labels map[string]string) []cluster.Ref {
 	return s.fleet.Populate(t, suite.Population{Size: size, Seed: 1, Prefix: s.namespace + "-" + prefix, Namespaces: []string{s.namespace}, Labels: labels})

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"fmt"
+	"time"
+
+	"fleetops.dev/e2e/cluster"
+	"fleetops.dev/e2e/suite"
+)
+
+var direct = cluster.Replica{Direct: true}
+
+func measureController(t cluster.T, s settings, operator suite.Suite, results *rows) {
+	var small convergence
+	var bestWriters int
+	alone(t, func(t cluster.T) {
+		site := prepare(t, s, operator, s.small)
+		site.trial(t, func(t cluster.T, watching *observer) { small = site.converge(t, watching, direct) })
+		bestWriters = site.compareRates(t, small, []int{8, 16, 32, 64}, results)
+		results.memory(fmt.Sprintf("%d objects", s.small), small.memory, 80)
+		if s.quiet > 0 {
+			site.listen(t, results)
+		}
+		site.trial(t, func(t cluster.T, _ *observer) {
+			site.cluster.AddClutter(t)
+			results.clutter(site.converge(t, observe(t, site.cluster, site.fleet), direct).memory, small.memory)
+		})
+	})
+	if s.large == 0 {
+		return
+	}
+
+	var baseline time.Duration
+	alone(t, func(t cluster.T) {
+		site := prepare(t, s, operator, 10)
+		site.trial(t, func(t cluster.T, watching *observer) {
+			site.converge(t, watching, direct)
+			cluster.Sleep(t, time.Second)
+			baseline = watching.timeChanges(t, site.fleet, site.mains)
+		})
+	})
+
+	var large convergence
+	site := prepare(t, s, operator, s.large)
+	site.trial(t, func(t cluster.T, watching *observer) {
+		latency := func(when string, took time.Duration) {
+			results.add(fmt.Sprintf("Change to write, %d objects%s", s.large, when), short(took), short(baseline)+" at 10", ratio(took, baseline), atMost(2, "x"))
+		}
+		large = site.converge(t, watching, direct)
+		cluster.Sleep(t, time.Second)
+		latency("", watching.timeChanges(t, site.fleet, site.spread(0)))
+		large.process.Stop(t)
+		awaitReadyPrecisely(t, site.release.Launch(t, direct))
+		latency(", just after a restart", watching.timeChanges(t, site.fleet, site.spread(1)))
+	})
+	site.compareRates(t, large, []int{bestWriters}, results)
+	results.memory(fmt.Sprintf("%d objects", s.large), large.memory, 256)
+	results.add(fmt.Sprintf("CPU to converge %d", s.large), short(large.cpu), fmt.Sprintf("%s for %d", short(small.cpu), s.small),
+		ratio(large.cpu, small.cpu), atMost(1.2*float64(s.large)/float64(s.small), "x"))
+}
+
+// compareRates sets ours beside the bare client and beside one worker, and returns the bare client's best concurrency.
+func (s *site) compareRates(t cluster.T, ours convergence, concurrencies []int, results *rows) (bestWriters int) {
+	var recorded script
+	var writes int
+	s.trial(t, func(t cluster.T, watching *observer) {
+		recorded, writes = scriptOf(t, s.converge(t, watching, cluster.Replica{}).process.Proxy.Requests())
+	})
+	var limit time.Duration
+	for _, writers := range concurrencies {
+		s.trial(t, func(t cluster.T, _ *observer) {
+			if took := recorded.replay(t, s.release.Config(t), writers); limit == 0 || took < limit {
+				limit, bestWriters = took, writers
+			}
+		})
+	}
+	what := fmt.Sprintf("Converging %d objects", len(s.mains))
+	results.add(what, short(ours.work)+" after "+short(ours.startUp)+" of start-up",
+		fmt.Sprintf("%s: bare client, %d writes, %d at once", short(limit), writes, bestWriters), 100*ratio(limit, ours.work), atLeast(75, "%"))
+
+	s.trial(t, func(t cluster.T, watching *observer) {
+		single := s.converge(t, watching, cluster.Replica{Direct: true, Args: []string{"--workers=1"}})
+		results.add(what, short(ours.work), short(single.work)+" with `--workers=1`", ratio(single.work, ours.work), atLeast(2, "x"))
+	})
+	if s.profiles != "" {
+		s.profile(t, ours.startUp+ours.work)
+	}
+	return bestWriters
+}
+
+// listen counts the requests of a fleet at rest, and the writes of the next process.
+func (s *site) listen(t cluster.T, results *rows) {
+	s.trial(t, func(t cluster.T, watching *observer) {
+		first := s.converge(t, watching, cluster.Replica{}).process
+		watching.await(t, watching.resting, len(s.mains))
+		cluster.AwaitSilence(t, time.Second, first.Proxy.Calls)
+		first.Proxy.Reset()
+		cluster.Sleep(t, s.settings.quiet)
+		results.add(fmt.Sprintf("Requests in %s at rest, %d objects", s.settings.quiet, len(s.mains)), "", "", float64(len(first.Proxy.Calls())), atMost(0, ""))
+
+		first.Stop(t)
+		second := s.release.Start(t)
+		second.AwaitLeading(t)
+		cluster.Sleep(t, s.settings.quiet/4)
+		results.add("Writes after a restart", "", "", float64(len(second.Proxy.Writes())), atMost(0, ""))
+	})
+}

@@ -1,0 +1,77 @@
+// Command bench measures the real binaries, with default settings, each beside
+// its peer or its limit, and prints one table.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"fleetops.dev/e2e/cluster"
+	"fleetops.dev/e2e/operators"
+)
+
+const allParts = "webhook,offline,failover,fleet"
+
+type settings struct {
+	seed         uint64
+	small, large int
+	quiet        time.Duration
+	profiles     string
+}
+
+func main() {
+	var s settings
+	flag.Uint64Var(&s.seed, "seed", uint64(time.Now().Unix()), "seed of the generated inputs")
+	flag.IntVar(&s.small, "small", 1000, "objects in the small fleet")
+	flag.IntVar(&s.large, "large", 10000, "objects in the large fleet; 0 leaves it out")
+	flag.DurationVar(&s.quiet, "quiet", time.Minute, "how long a converged fleet is listened to; 0 leaves it out")
+	flag.StringVar(&s.profiles, "profiles", "", "folder for CPU and heap profiles of each convergence; taking them skews the figures")
+	parts := flag.String("parts", allParts, "what to measure")
+	flag.Parse()
+
+	wanted := strings.Split(*parts, ",")
+	chosen, err := operators.Named(flag.Args())
+	if err == nil && slices.ContainsFunc(wanted, func(part string) bool { return !slices.Contains(strings.Split(allParts, ","), part) }) {
+		err = fmt.Errorf("--parts takes %s, not %q", allParts, *parts)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(2)
+	}
+
+	cluster.Main(func(t cluster.T) {
+		var results table
+		defer results.print(s.seed)
+		measure := func(part, what string, run func(t cluster.T)) {
+			if slices.Contains(wanted, part) {
+				progress("%s: %s", what, part)
+				alone(t, run)
+			}
+		}
+		for _, operator := range chosen {
+			rows := results.of(operator.Operator)
+			if operator.Fleet == nil {
+				measure("webhook", operator.Operator, func(t cluster.T) { measureWebhook(t, s, rows) })
+			} else {
+				measure("fleet", operator.Operator, func(t cluster.T) { measureController(t, s, operator, rows) })
+			}
+			if operator.Offline != nil {
+				measure("offline", operator.Operator, func(t cluster.T) { measureOffline(t, s, operator, rows) })
+			}
+		}
+		measure("failover", "all", func(t cluster.T) { measureFailover(t, chosen, &results) })
+	})
+}
+
+// alone runs one measurement and its clean-ups, so that nothing of it is left to disturb the next.
+func alone(t cluster.T, run func(t cluster.T)) {
+	cluster.Parallel(t, 1, 1, func(t cluster.T, _ int) { run(t) })
+}
+
+func progress(format string, args ...any) {
+	fmt.Fprintf(os.Stderr, time.Now().Format(time.TimeOnly)+" "+format+"\n", args...)
+}

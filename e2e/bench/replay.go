@@ -1,0 +1,88 @@
+package main
+
+import (
+	"bytes"
+	"io"
+	"net/http"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/stretchr/testify/require"
+	"k8s.io/client-go/rest"
+
+	"fleetops.dev/e2e/cluster"
+	"fleetops.dev/e2e/proxy"
+)
+
+var resourceVersionField = regexp.MustCompile(`"resourceVersion":"\d+"`)
+
+// script is an operator's recorded writes, Events included. Each inner slice holds one object's, in order.
+type script [][]proxy.Request
+
+type identity struct {
+	Metadata struct {
+		Name            string `json:"name"`
+		ResourceVersion string `json:"resourceVersion"`
+	} `json:"metadata"`
+}
+
+func scriptOf(t cluster.T, requests []proxy.Request) (recorded script, writes int) {
+	position := map[[3]string]int{}
+	for _, request := range requests {
+		switch {
+		case !request.Succeeded():
+			continue
+		case request.IsEvent() && request.Verb == "create":
+			recorded = append(recorded, []proxy.Request{request})
+		case request.IsWrite():
+			if request.Name == "" {
+				var created identity
+				require.NoError(t, json.Unmarshal(request.Body, &created))
+				request.Name = created.Metadata.Name
+			}
+			object := [3]string{request.Resource, request.Namespace, request.Name}
+			if _, seen := position[object]; !seen {
+				position[object], recorded = len(recorded), append(recorded, nil)
+			}
+			recorded[position[object]] = append(recorded[position[object]], request)
+		default:
+			continue
+		}
+		writes++
+	}
+	return slices.Clip(recorded), writes
+}
+
+// replay is the limit: a client that knows every write beforehand, and reads and decides nothing.
+func (s script) replay(t cluster.T, config *rest.Config, writers int) time.Duration {
+	client, err := rest.HTTPClientFor(config)
+	require.NoError(t, err)
+	began := time.Now()
+	cluster.Parallel(t, len(s), writers, func(t cluster.T, i int) {
+		var last identity
+		for n, write := range s[i] {
+			body := write.Body
+			if n > 0 {
+				body = resourceVersionField.ReplaceAll(body, []byte(`"resourceVersion":"`+last.Metadata.ResourceVersion+`"`))
+			}
+			request, err := http.NewRequestWithContext(t.Context(), write.Method, config.Host+write.URI, bytes.NewReader(body))
+			require.NoError(t, err)
+			request.Header.Set("Content-Type", write.ContentType)
+			if write.IsEvent() {
+				request.Header.Set("Accept", write.ContentType)
+			}
+			response, err := client.Do(request)
+			require.NoError(t, err)
+			answer, err := io.ReadAll(response.Body)
+			require.NoError(t, err)
+			require.NoError(t, response.Body.Close())
+			require.Less(t, response.StatusCode, http.StatusMultipleChoices, "replaying %s: %s", write, answer)
+			if n+1 < len(s[i]) {
+				require.NoError(t, json.Unmarshal(answer, &last))
+			}
+		}
+	})
+	return time.Since(began)
+}
