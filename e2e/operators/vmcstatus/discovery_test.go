@@ -18,15 +18,15 @@ const (
 	quiet = 500 * time.Millisecond
 )
 
-func (r *run) createDiscovered(t *testing.T, name string, labels map[string]string) (owner cluster.Object) {
-	r.createControlPlane(t, name, "v1.34.2")
-	owner = r.createCluster(t, name, labels)
-	r.await(t, name, provisioned("v1.34.2"))
+func (r *run) discoverProd(t *testing.T, labels map[string]string) (owner cluster.Object) {
+	r.createControlPlane(t, "prod", "v1.34.2")
+	owner = r.createCluster(t, "prod", labels)
+	r.await(t, "prod", provisioned("v1.34.2"))
 	return owner
 }
 
-func (r *run) awaitNoVMC(t *testing.T, name string) {
-	cluster.Eventually(t, func(t cluster.T) { require.False(t, r.Exists(t, r.vmc(name))) })
+func (r *run) awaitProdDeleted(t *testing.T) {
+	cluster.Eventually(t, func(t cluster.T) { require.False(t, r.Exists(t, r.vmc("prod"))) })
 }
 
 func (r *run) requireNo(t *testing.T, verb string) {
@@ -36,7 +36,7 @@ func (r *run) requireNo(t *testing.T, verb string) {
 func TestV18_V19_V20_ADiscoveredVMCLastsAsLongAsItsClusterMatches(t *testing.T) {
 	r := begin(t, full, "--discover-selector=env=prod")
 	r.createCluster(t, "unselected", map[string]string{"env": "test"})
-	owner := r.createDiscovered(t, "prod", map[string]string{"env": "prod"})
+	owner := r.discoverProd(t, map[string]string{"env": "prod"})
 
 	vmc := r.Get(t, r.vmc("prod"))
 	require.Equal(t, map[string]string{"app.kubernetes.io/managed-by": operator}, vmc.GetLabels())
@@ -50,11 +50,11 @@ func TestV18_V19_V20_ADiscoveredVMCLastsAsLongAsItsClusterMatches(t *testing.T) 
 	r.await(t, "prod", provisioned("v1.34.2"))
 
 	r.Patch(t, r.cluster("prod"), "metadata: {labels: {env: test}}")
-	r.awaitNoVMC(t, "prod")
+	r.awaitProdDeleted(t)
 	r.Patch(t, r.cluster("prod"), "metadata: {labels: {env: prod}}")
 	r.await(t, "prod", provisioned("v1.34.2"))
 	r.Delete(t, r.cluster("prod"))
-	r.awaitNoVMC(t, "prod")
+	r.awaitProdDeleted(t)
 
 	require.Len(t, r.requests("create", vmcPlural), 3)
 	for _, write := range r.proxy.Writes() {
@@ -84,7 +84,7 @@ func TestV18_V20_AnothersVMCIsNeitherDoubledNorAdopted(t *testing.T) {
 
 func TestV19_V20_OnlyItsOwnReleaseWithDiscoveryOnDeletesAVMC(t *testing.T) {
 	r := begin(t, full)
-	r.createDiscovered(t, "prod", nil)
+	r.discoverProd(t, nil)
 	r.restart(t, "--discover=false")
 	r.createCluster(t, "new", nil)
 	r.Delete(t, r.cluster("prod"))
@@ -98,12 +98,12 @@ func TestV19_V20_OnlyItsOwnReleaseWithDiscoveryOnDeletesAVMC(t *testing.T) {
 	r.requireNo(t, "delete")
 
 	r.restart(t)
-	r.awaitNoVMC(t, "prod")
+	r.awaitProdDeleted(t)
 }
 
 func TestV20_AFailedReadDeletesNothing(t *testing.T) {
 	r := begin(t, full)
-	r.createDiscovered(t, "prod", nil)
+	r.discoverProd(t, nil)
 
 	r.fail("list", "clusters", proxy.Fault{Status: http.StatusInternalServerError})
 	r.restart(t)
@@ -115,12 +115,12 @@ func TestV20_AFailedReadDeletesNothing(t *testing.T) {
 	cluster.Eventually(t, func(t cluster.T) { require.Greater(t, len(r.requests("get", "clusters")), 1) })
 	require.Empty(t, r.requests("delete", vmcPlural))
 	r.proxy.Intercept(nil)
-	r.awaitNoVMC(t, "prod")
+	r.awaitProdDeleted(t)
 }
 
 func TestV18_AStaleCacheRevivesNoVMC(t *testing.T) {
 	r := begin(t, full)
-	r.createDiscovered(t, "prod", nil)
+	r.discoverProd(t, nil)
 	r.proxy.Reset()
 	defer r.proxy.HoldWatches("clusters")()
 	// As the garbage collector would.
