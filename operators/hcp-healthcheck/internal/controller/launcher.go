@@ -26,6 +26,8 @@ const (
 	untried pace = iota
 	answering
 	hanging
+	// backlog is for the untried ones that a starting operator finds all at once.
+	backlog
 	paces
 )
 
@@ -59,20 +61,30 @@ type launcher struct {
 	metrics *metrics
 	loop    *operator.Loop
 	lanes   [paces]*probe.Lane
+	started time.Time
 }
 
 func newLauncher(ctx context.Context, prober *probe.Prober, metrics *metrics, loop *operator.Loop) *launcher {
-	l := &launcher{ctx: ctx, prober: prober, metrics: metrics, loop: loop}
+	l := &launcher{ctx: ctx, prober: prober, metrics: metrics, loop: loop, started: time.Now()}
 	for i := range l.lanes {
 		l.lanes[i] = &probe.Lane{Width: laneWidth, Patience: lanePatience}
 	}
 	return l
 }
 
-func (l *launcher) launch(plane served.Key, expected pace, target rules.Target, rootCA string) *flight {
+func (l *launcher) laneOf(plane *api.ControlPlane, t *track) pace {
+	// A creation time has no fraction.
+	if t.pace == untried && !t.settled && plane.CreationTimestamp.Add(time.Second).Before(l.started) {
+		return backlog
+	}
+	return t.pace
+}
+
+func (l *launcher) launch(plane *api.ControlPlane, t *track, target rules.Target, rootCA string) *flight {
+	key := served.KeyOf(plane)
 	ctx, cancel := context.WithCancel(l.ctx)
 	f := &flight{cancel: cancel}
-	l.lanes[expected].Go(func() {
+	l.lanes[l.laneOf(plane, t)].Go(func() {
 		if ctx.Err() != nil {
 			return
 		}
@@ -82,7 +94,7 @@ func (l *launcher) launch(plane served.Key, expected pace, target rules.Target, 
 		if ctx.Err() == nil {
 			l.metrics.countProbe(outcome)
 			f.outcome.Store(&outcome)
-			l.loop.Wake(plane)
+			l.loop.Wake(key)
 		}
 	})
 	return f

@@ -77,7 +77,6 @@ func (c *controller) isCurrent(ctx context.Context, cached *api.ControlPlane) (b
 
 // settle decides, stores the verdict, and only then moves on, so that a failed write loses nothing.
 func (c *controller) settle(ctx context.Context, plane *api.ControlPlane, t *track, stored *api.VerdictMap, verdict api.Verdict) (time.Duration, error) {
-	key := served.KeyOf(plane)
 	in, rootCA, err := c.observe(plane)
 	if err != nil {
 		return 0, err
@@ -111,8 +110,9 @@ func (c *controller) settle(ctx context.Context, plane *api.ControlPlane, t *tra
 		t.dropFlight()
 	}
 	if decision.Probe != nil {
-		t.flight = c.probes.launch(key, t.pace, *decision.Probe, rootCA)
+		t.flight = c.probes.launch(plane, t, *decision.Probe, rootCA)
 	}
+	t.settled = true
 	if decision.Wake.IsZero() {
 		return 0, nil
 	}

@@ -19,6 +19,8 @@ type track struct {
 	// flight is the probe that memory waits for.
 	flight *flight
 	pace   pace
+	// settled says that a decision has been carried out.
+	settled bool
 	// holdUntil is how long the verdict waits for the probe that opens a streak.
 	holdUntil time.Time
 	// told is the verdict that Events have reported. It is nil until one is read or written.
