@@ -43,6 +43,3 @@ certManager:
   issuerRef: {}
 
 replicaCount: 2
-resources:
-  requests: {cpu: 10m, memory: 48Mi}
-  limits: {memory: 256Mi}

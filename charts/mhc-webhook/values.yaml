@@ -56,7 +56,7 @@ imagePullSecrets: []
 resources:
   requests:
     cpu: 10m
-    memory: 48Mi
+    memory: 64Mi
   limits:
     memory: 256Mi
 

@@ -102,7 +102,6 @@ func TestNoRequestFailsWhileReplicasAreReplacedAndTheCARenewed(t *testing.T) {
 	release := private(t, quickRenewal, "{certificate: {lifetime: 1h}, webhook: {shutdownDelay: 1s}}")
 	leader, standby := release.StartPair(t)
 	before := awaitServing(t, release, leader, standby)
-	assert.Equal(t, []string{"secrets", "mutating", "validating", "secrets"}, steps(leader.Proxy.Writes()))
 	finish := keepWriting(t, release)
 
 	// Under this lifetime, a third is left of the certificate a few seconds from now.
@@ -129,6 +128,7 @@ func TestNoRequestFailsWhileReplicasAreReplacedAndTheCARenewed(t *testing.T) {
 		first, second = second, first
 	}
 	assert.Equal(t, []string{"secrets", "mutating", "validating", "secrets", "secrets", "mutating", "validating"}, steps(first.Proxy.Writes()))
+	assert.Equal(t, []string{"secrets", "mutating", "validating", "secrets"}, steps(leader.Proxy.Writes()))
 	assert.Empty(t, slices.Concat(standby.Proxy.Writes(), second.Proxy.Writes()), "a standby wrote")
 }
 
