@@ -1,0 +1,126 @@
+package engine
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"fleetops.dev/operators/crd-upgrade/internal/api"
+)
+
+func TestU15_ACrashAtAnyRequestGivesExactlyOneAttempt(t *testing.T) {
+	for crashAt := range 3 {
+		for _, landed := range []bool{false, true} {
+			w := baselined(t)
+			w.launch(2)
+			empty, creates := w.state, 0
+			w.creating = func(api.Record) { creates++ }
+			w.around = func(request func() error) error {
+				if len(w.steps) != crashAt+1 {
+					return request()
+				}
+				if landed {
+					require.NoError(t, request())
+				}
+				return errInjected
+			}
+			_, err := w.reconcile(w.state, w.state)
+			require.ErrorIs(t, err, errInjected)
+
+			w.around = newWorld().around
+			_, err = w.reconcile(w.state, empty)
+			require.NoError(t, err)
+			w.expect(t, "", "Running lt:2 1/1")
+			assert.Equal(t, 1, creates)
+		}
+	}
+}
+
+func TestU15_ANameWithoutOurLabelIsNotAdopted(t *testing.T) {
+	w := baselined(t)
+	w.launch(2)
+	name := Name("roll", api.Record{OwnerUID: "owner", Revision: "lt:2", Run: 1, Attempt: 1}, "lt-2")
+	w.store(Resource{Ref: api.Ref{APIVersion: "example.com/v1", Kind: "Roll", Namespace: "ns", Name: name}, Outcome: Success})
+	result, err := w.reconcile(w.state, w.state)
+	require.ErrorAs(t, err, new(RefusedError))
+	assert.Equal(t, ReasonRefused, result.Problem.Reason)
+	assert.Equal(t, api.Pending, w.owner.Record.Phase)
+}
+
+func TestU15_ARefusedAttemptIsDroppedOnceTheGroupIsReady(t *testing.T) {
+	w := baselined(t)
+	w.launch(2)
+	w.refused = true
+	_, err := w.reconcile(w.state, w.state)
+	require.ErrorAs(t, err, new(RefusedError))
+	w.refused, w.owner.Nodes = false, UpToDate
+	w.expect(t, "read resource, Cancelled", "Cancelled lt:2 1/1")
+}
+
+func TestU16_Deletion(t *testing.T) {
+	for name, test := range map[string]struct {
+		change        func(*Resource)
+		steps, record string
+	}{
+		"unfinished":     {func(r *Resource) { r.Deleting = true }, "read resource, Cancelled, release", "Cancelled lt:2 1/1"},
+		"vanished":       {func(r *Resource) { r.Deleting, r.Finalizers = true, nil }, "read resource, Cancelled", "Cancelled lt:2 1/1"},
+		"another's name": {func(r *Resource) { r.UID, r.Finalizers, r.Outcome = "new", nil, Success }, "read resource, Cancelled", "Cancelled lt:2 1/1"},
+		"after success":  {func(r *Resource) { r.Deleting, r.Outcome = true, Success }, "Succeeded, release", "Succeeded lt:2 1/1"},
+		"after failure":  {func(r *Resource) { r.Deleting, r.Outcome = true, Failure }, "Retrying, release", "Retrying lt:2 1/1"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := running(t)
+			w.change(w.owner.Record.Resource.Name, test.change)
+			w.expect(t, test.steps, test.record)
+		})
+	}
+}
+
+func TestU17_HistoryKeepsTheNewestFinishedOfOurOwn(t *testing.T) {
+	w := baselined(t)
+	w.config.HistoryLimit = 2
+	for name, resource := range map[string]Resource{
+		"a": {Run: 10, Attempt: 1, Outcome: Success}, "b": {Run: 9, Attempt: 10, Outcome: Failure}, "c": {Run: 9, Attempt: 2, Outcome: Failure}, "unfinished": {Run: 1},
+	} {
+		resource.Name, resource.OwnerUID = name, "owner"
+		w.store(resource)
+	}
+	w.store(Resource{Ref: api.Ref{Name: "former"}, OwnerUID: "former", Outcome: Success})
+	w.expect(t, "read resource, read owner, delete", "Baseline lt:1 0/0")
+	assert.Len(t, w.resources, 4)
+	assert.NotContains(t, w.resources, "c")
+}
+
+func TestU17_CleanUp(t *testing.T) {
+	for name, test := range map[string]struct {
+		change        func(*Owner)
+		steps, record string
+	}{
+		"owner gone":    {func(o *Owner) { *o = Owner{} }, "read owner, release", ""},
+		"opted out":     {func(o *Owner) { o.Managed = false }, "remove record, release", ""},
+		"recreated":     {func(o *Owner) { o.UID, o.Record = "new", nil }, "read owner, release, Baseline", "Baseline lt:2 0/0"},
+		"another shard": {func(o *Owner) { *o = Owner{Elsewhere: true} }, "", ""},
+		"a new source":  {func(o *Owner) { o.Source, o.Revision = "new", revision(7) }, "Baseline, release", "Baseline lt:7 1/0"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := running(t)
+			w.edit(test.change)
+			w.expect(t, test.steps, test.record)
+			assert.Len(t, w.resources, 1)
+		})
+	}
+}
+
+func TestU18_TheRecordIsTouchedOnceIfStillLocked(t *testing.T) {
+	w := running(t)
+	w.end(Success)
+	assert.Equal(t, 90*time.Second, w.expect(t, "Succeeded, release", "Succeeded lt:2 1/1").Again)
+	w.now = w.now.Add(90 * time.Second)
+	w.owner.Nodes = UpToDate
+	w.expect(t, "", "Succeeded lt:2 1/1")
+	w.owner.Nodes = Outdated
+	w.expect(t, "Succeeded", "Succeeded lt:2 1/1")
+	assert.Zero(t, w.expect(t, "", "Succeeded lt:2 1/1"))
+}
