@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"fmt"
 	"runtime"
 	"strings"
 	"testing"
@@ -95,14 +96,13 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestU8_SilentWorkEndsAtTheDeadlineAndLeavesNothingRunning(t *testing.T) {
-	fanOut := `{{ define "t" }}{{ end }}`
-	name := "t"
-	for range 60 {
-		fanOut += `{{ define "` + name + `t" }}{{ template "` + name + `" }}{{ template "` + name + `" }}{{ end }}`
-		name += "t"
+	var fanOut strings.Builder
+	fanOut.WriteString(`{{ template "0" }}{{ define "60" }}{{ end }}`)
+	for level := range 60 {
+		fmt.Fprintf(&fanOut, `{{ define "%d" }}{{ template "%d" }}{{ template "%[2]d" }}{{ end }}`, level, level+1)
 	}
 	goroutines := runtime.NumGoroutine()
-	for _, text := range []string{"{{ range 1000000000000 }}{{ end }}", "{{ range 1000000000000 }}{{ continue }}{{ end }}", fanOut + `{{ template "` + name + `" }}`} {
+	for _, text := range []string{"{{ range 1000000000000 }}{{ end }}", "{{ range 1000000000000 }}{{ continue }}{{ end }}", fanOut.String()} {
 		var elapsed time.Duration
 		_, err := render(text, data, "", func() time.Time { elapsed += time.Millisecond; return time.Time{}.Add(elapsed) })
 		require.EqualError(t, err, "template line 1: rendering takes longer than 1 second")
