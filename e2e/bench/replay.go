@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -67,7 +68,7 @@ func (s script) replay(t cluster.T, config *rest.Config, writers int) time.Durat
 			if n > 0 {
 				body = resourceVersionField.ReplaceAll(body, []byte(`"resourceVersion":"`+last.Metadata.ResourceVersion+`"`))
 			}
-			request, err := http.NewRequestWithContext(t.Context(), write.Method, config.Host+write.URI, bytes.NewReader(body))
+			request, err := http.NewRequestWithContext(t.Context(), write.Method, strings.TrimSuffix(config.Host, "/")+write.URI, bytes.NewReader(body))
 			require.NoError(t, err)
 			request.Header.Set("Content-Type", write.ContentType)
 			if write.IsEvent() {
