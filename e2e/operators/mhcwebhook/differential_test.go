@@ -19,7 +19,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
-	clusterv1beta1 "sigs.k8s.io/cluster-api/api/core/v1beta1"
+	clusterv1beta1 "sigs.k8s.io/cluster-api/api/core/v1beta1" //nolint:staticcheck // Clusters still serve it.
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	capi "sigs.k8s.io/cluster-api/core/webhooks/admission"
 	"sigs.k8s.io/cluster-api/core/webhooks/conversion"
@@ -100,7 +100,9 @@ func upstreamFaults(t cluster.T, next, old *clusterv1.MachineHealthCheck) (fresh
 	if err == nil {
 		return nil, nil
 	}
-	for _, cause := range err.(*apierrors.StatusError).Status().Details.Causes {
+	var denial *apierrors.StatusError
+	require.ErrorAs(t, err, &denial)
+	for _, cause := range denial.Status().Details.Causes {
 		rule, field := "selector-invalid", func(c *clusterv1.MachineHealthCheck) any { return c.Spec.Selector }
 		switch {
 		case cause.Field == "spec.clusterName":

@@ -136,7 +136,7 @@ type v1beta2Condition struct {
 // Version implements VersionedSpec.
 func (V1Beta2Spec) Version() *Version { return V1Beta2 }
 
-func (s V1Beta2Spec) fill(c *Check) error {
+func (s V1Beta2Spec) fill(c *Check) error { //nolint:unparam // It implements VersionedSpec.
 	trigger := s.Remediation.TriggerIf
 	c.Spec = Spec{ClusterName: s.ClusterName, Selector: s.Selector.view(), Limit: trigger.Limit, Range: trigger.Range, Template: s.Remediation.Template}
 	c.Template.Namespace = "" // This version has no such field.

@@ -256,6 +256,6 @@ func TestTheManualExplainsEveryRule(t *testing.T) {
 	manual, err := os.ReadFile("../../../../docs/mhc-webhook.md")
 	require.NoError(t, err)
 	for _, rule := range rules.All {
-		assert.True(t, strings.Contains(string(manual), "\n| `"+rule.Name+"` |"), rule.Name)
+		assert.Contains(t, string(manual), "\n| `"+rule.Name+"` |")
 	}
 }
