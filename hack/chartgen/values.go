@@ -77,16 +77,16 @@ func override(base, with *yaml.Node) {
 func parseGroup(prefix string, mapping *yaml.Node) (values []value, err error) {
 	for pair := range slices.Chunk(mapping.Content, 2) {
 		v, node := value{name: pair[0].Value}, pair[1]
-		var keywords string
+		var keywords []string
 		for line := range strings.Lines(pair[0].HeadComment) {
 			line = strings.TrimSpace(strings.TrimPrefix(line, "#"))
 			if rest, found := strings.CutPrefix(line, "@schema "); found {
-				keywords += rest + " "
+				keywords = append(keywords, rest)
 			} else if line != "" {
 				v.comment = append(v.comment, line)
 			}
 		}
-		if err := yaml.Unmarshal([]byte(keywords), &v.keywords); err != nil {
+		if err := yaml.Unmarshal([]byte(strings.Join(keywords, " ")), &v.keywords); err != nil {
 			return nil, fmt.Errorf("@schema of %s%s: %w", prefix, v.name, err)
 		}
 		switch {
