@@ -27,6 +27,10 @@ linters:
       disable: [float-compare, require-error]
   exclusions:
     presets: [comments, std-error-handling]
+    rules:
+      # An option of encoding/json/v2 that staticcheck does not know yet.
+      - linters: [staticcheck]
+        text: unknown `embed` tag option
 formatters:
   enable: [gofmt, goimports]
   settings:

@@ -95,13 +95,13 @@ func (s *site) listen(t cluster.T, results *rows) {
 		watching.await(t, watching.resting, len(s.mains))
 		cluster.AwaitSilence(t, time.Second, first.Proxy.Calls)
 		first.Proxy.Reset()
-		cluster.Sleep(t, s.settings.quiet)
-		results.add(fmt.Sprintf("Requests in %s at rest, %d objects", s.settings.quiet, len(s.mains)), "", "", float64(len(first.Proxy.Calls())), atMost(0, ""))
+		cluster.Sleep(t, s.quiet)
+		results.add(fmt.Sprintf("Requests in %s at rest, %d objects", s.quiet, len(s.mains)), "", "", float64(len(first.Proxy.Calls())), atMost(0, ""))
 
 		first.Stop(t)
 		second := s.release.Start(t)
 		second.AwaitLeading(t)
-		cluster.Sleep(t, s.settings.quiet/4)
+		cluster.Sleep(t, s.quiet/4)
 		results.add("Writes after a restart", "", "", float64(len(second.Proxy.Writes())), atMost(0, ""))
 	})
 }

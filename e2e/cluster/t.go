@@ -126,11 +126,7 @@ func Parallel(t T, count, workers int, each func(t T, i int)) {
 // isolate gives run a goroutine that FailNow can end.
 func isolate(run func()) {
 	var done sync.WaitGroup
-	done.Add(1)
-	go func() {
-		defer done.Done()
-		run()
-	}()
+	done.Go(run)
 	done.Wait()
 }
 

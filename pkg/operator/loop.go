@@ -33,7 +33,6 @@ type Reconcile func(ctx context.Context, key served.Key) (again time.Duration, e
 type Loop struct {
 	runtime *Runtime
 	name    string
-	backoff workqueue.TypedRateLimiter[reconcile.Request]
 	queue   priorityqueue.PriorityQueue[reconcile.Request]
 
 	mu      sync.Mutex
@@ -44,7 +43,7 @@ type Loop struct {
 func (r *Runtime) NewLoop(name string) *Loop {
 	backoff := workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](firstRetry, longestRetry)
 	queue := priorityqueue.New(name, func(o *priorityqueue.Opts[reconcile.Request]) { o.RateLimiter, o.Log = backoff, r.Log })
-	return &Loop{runtime: r, name: name, backoff: backoff, queue: queue}
+	return &Loop{runtime: r, name: name, queue: queue}
 }
 
 // Drive reconciles each object of cache, under its own key, whenever it changes.
@@ -146,6 +145,10 @@ func (l *Loop) Run(do Reconcile) error {
 
 func (l *Loop) reconcile(ctx context.Context, request reconcile.Request, do Reconcile) (reconcile.Result, error) {
 	again, err := do(ctx, request.NamespacedName)
+	if apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) {
+		// Losing one race is no fault, and the refusal has refreshed the cache.
+		again, err = do(ctx, request.NamespacedName)
+	}
 	if again > 0 {
 		// Queued here, so that a deadline holds even while something else is retried.
 		l.WakeAfter(request.NamespacedName, again)
@@ -156,9 +159,6 @@ func (l *Loop) reconcile(ctx context.Context, request reconcile.Request, do Reco
 	case errors.Is(err, served.ErrNotServed), errors.Is(err, served.ErrSyncing):
 		// The cache wakes the loop when that changes. The timer is for a kind that no cache follows.
 		return reconcile.Result{RequeueAfter: longestRetry}, nil
-	case (apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err)) && l.backoff.NumRequeues(request) == 0:
-		// Losing one race is no fault, so it is retried without an error in the log.
-		return reconcile.Result{Requeue: true}, nil //nolint:staticcheck // RequeueAfter would reset the backoff.
 	default:
 		return reconcile.Result{}, err
 	}
