@@ -50,13 +50,13 @@ func (s *site) trial(t cluster.T, run func(cluster.T, *observer)) {
 		for _, crd := range s.operator.CRDs {
 			kinds = append(kinds, crd.Stored())
 		}
-		for _, kind := range kinds {
+		cluster.Parallel(t, len(kinds), len(kinds), func(t cluster.T, i int) {
 			cluster.Eventually(t, func(t cluster.T) {
 				// Only the watch cache can answer this.
-				_, err := s.cluster.Client(t, kind, "default").List(t.Context(), metav1.ListOptions{ResourceVersion: "0"})
+				_, err := s.cluster.Client(t, kinds[i], "default").List(t.Context(), metav1.ListOptions{ResourceVersion: "0"})
 				require.NoError(t, err)
 			})
-		}
+		})
 		run(t, observe(t, s.cluster, s.fleet))
 	})
 }

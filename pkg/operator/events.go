@@ -44,7 +44,7 @@ type Events struct {
 	operator string
 	instance string
 	dryRun   bool
-	queue    chan notice
+	queue    chan *notice
 	unsent   atomic.Int64
 
 	mu       sync.Mutex
@@ -52,7 +52,7 @@ type Events struct {
 }
 
 type notice struct {
-	about     *corev1.ObjectReference
+	about     corev1.ObjectReference
 	eventType string
 	Problem
 	at time.Time
@@ -62,7 +62,7 @@ func newEvents(ctx context.Context, client eventsclient.EventsV1Interface, log l
 	host, _ := os.Hostname()
 	e := &Events{
 		client: client, log: log, operator: operator, instance: cut(cmp.Or(host, operator), maxInstanceBytes), dryRun: dryRun,
-		queue: make(chan notice, eventBacklog), standing: map[types.UID][]Problem{},
+		queue: make(chan *notice, eventBacklog), standing: map[types.UID][]Problem{},
 	}
 	for range eventSenders {
 		go e.sendAll(ctx)
@@ -115,7 +115,7 @@ func (e *Events) enqueue(about corev1.ObjectReference, eventType string, what Pr
 	}
 	e.unsent.Add(1)
 	select {
-	case e.queue <- notice{&about, eventType, what, time.Now()}:
+	case e.queue <- &notice{about, eventType, what, time.Now()}:
 	default:
 		e.unsent.Add(-1)
 		describe(e.log, "Dropped an Event, because too many are waiting")
@@ -136,7 +136,7 @@ func (e *Events) sendAll(ctx context.Context) {
 	}
 }
 
-func (e *Events) send(ctx context.Context, next notice) error {
+func (e *Events) send(ctx context.Context, next *notice) error {
 	event := &eventsv1.Event{
 		ObjectMeta: metav1.ObjectMeta{
 			Namespace: cmp.Or(next.about.Namespace, metav1.NamespaceDefault),
@@ -146,7 +146,7 @@ func (e *Events) send(ctx context.Context, next notice) error {
 		ReportingController: "fleetops.dev/" + e.operator,
 		ReportingInstance:   e.instance,
 		Action:              "Reconcile",
-		Regarding:           *next.about,
+		Regarding:           next.about,
 		Type:                next.eventType,
 		Reason:              next.Reason,
 		Note:                cut(next.Message, maxNoteBytes),

@@ -12,7 +12,7 @@ import (
 )
 
 func TestAStandingProblemIsSentOncePerCause(t *testing.T) {
-	events := &Events{log: logr.Discard(), queue: make(chan notice, 10), standing: map[types.UID][]Problem{}}
+	events := &Events{log: logr.Discard(), queue: make(chan *notice, 10), standing: map[types.UID][]Problem{}}
 	one, other := corev1.ObjectReference{UID: "1"}, corev1.ObjectReference{UID: "2"}
 	a, b := Problem{"Risk", "a"}, Problem{"Risk", "b"}
 
