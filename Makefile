@@ -11,6 +11,8 @@ UNIT_MODULES := pkg $(addprefix operators/,$(ALL_OPERATORS))
 MODULES := $(UNIT_MODULES) e2e hack
 
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
+# A cache shared between checkouts would report findings under the paths of another.
+export GOLANGCI_LINT_CACHE ?= $(CURDIR)/.tools/lint-cache
 
 ifneq ($(filter-out $(ALL_OPERATORS),$(OPERATORS)),)
 $(error no operator is named $(filter-out $(ALL_OPERATORS),$(OPERATORS)); choose from $(ALL_OPERATORS))

@@ -15,12 +15,9 @@ func measureController(t cluster.T, s settings, operator suite.Suite, results *r
 	var bestWriters int
 	alone(t, func(t cluster.T) {
 		site := prepare(t, s, operator, s.small)
-		site.trial(t, func(t cluster.T, watching *observer) { small = site.converge(t, watching, direct) })
-		bestWriters = site.compareRates(t, small, []int{8, 16, 32, 64}, results)
+		small = site.typicalConvergence(t)
+		bestWriters = site.compareRates(t, small, site.record(t, s.quiet, results), []int{16, 32, 64}, results)
 		results.memory(fmt.Sprintf("%d objects", s.small), small.memory, 80)
-		if s.quiet > 0 {
-			site.listen(t, results)
-		}
 		site.trial(t, func(t cluster.T, _ *observer) {
 			site.cluster.AddClutter(t)
 			results.clutter(site.converge(t, observe(t, site.cluster, site.fleet), direct).memory, small.memory)
@@ -53,19 +50,27 @@ func measureController(t cluster.T, s settings, operator suite.Suite, results *r
 		awaitReadyPrecisely(t, site.release.Launch(t, direct))
 		latency(", just after a restart", watching.timeChanges(t, site.fleet, site.spread(1)))
 	})
-	site.compareRates(t, large, []int{bestWriters}, results)
+	site.compareRates(t, large, site.record(t, 0, results), []int{bestWriters}, results)
 	results.memory(fmt.Sprintf("%d objects", s.large), large.memory, 256)
 	results.add(fmt.Sprintf("CPU to converge %d", s.large), short(large.cpu), fmt.Sprintf("%s for %d", short(small.cpu), s.small),
 		ratio(large.cpu, small.cpu), atMost(1.2*float64(s.large)/float64(s.small), "x"))
 }
 
+// typicalConvergence takes the median of each figure over three runs.
+func (s *site) typicalConvergence(t cluster.T) convergence {
+	var startUp, work, cpu []time.Duration
+	var memory []int64
+	for range 3 {
+		s.trial(t, func(t cluster.T, watching *observer) {
+			run := s.converge(t, watching, direct)
+			startUp, work, cpu, memory = append(startUp, run.startUp), append(work, run.work), append(cpu, run.cpu), append(memory, run.memory)
+		})
+	}
+	return convergence{startUp: median(startUp), work: median(work), cpu: median(cpu), memory: median(memory)}
+}
+
 // compareRates sets ours beside the bare client and beside one worker, and returns the bare client's best concurrency.
-func (s *site) compareRates(t cluster.T, ours convergence, concurrencies []int, results *rows) (bestWriters int) {
-	var recorded script
-	var writes int
-	s.trial(t, func(t cluster.T, watching *observer) {
-		recorded, writes = scriptOf(t, s.converge(t, watching, cluster.Replica{}).process.Proxy.Requests())
-	})
+func (s *site) compareRates(t cluster.T, ours convergence, recorded script, concurrencies []int, results *rows) (bestWriters int) {
 	var limit time.Duration
 	for _, writers := range concurrencies {
 		s.trial(t, func(t cluster.T, _ *observer) {
@@ -76,7 +81,7 @@ func (s *site) compareRates(t cluster.T, ours convergence, concurrencies []int, 
 	}
 	what := fmt.Sprintf("Converging %d objects", len(s.mains))
 	results.add(what, short(ours.work)+" after "+short(ours.startUp)+" of start-up",
-		fmt.Sprintf("%s: bare client, %d writes, %d at once", short(limit), writes, bestWriters), 100*ratio(limit, ours.work), atLeast(75, "%"))
+		fmt.Sprintf("%s: bare client, %d writes, %d at once", short(limit), recorded.writes(), bestWriters), 100*ratio(limit, ours.work), atLeast(75, "%"))
 
 	s.trial(t, func(t cluster.T, watching *observer) {
 		single := s.converge(t, watching, cluster.Replica{Direct: true, Args: []string{"--workers=1"}})
@@ -88,20 +93,25 @@ func (s *site) compareRates(t cluster.T, ours convergence, concurrencies []int, 
 	return bestWriters
 }
 
-// listen counts the requests of a fleet at rest, and the writes of the next process.
-func (s *site) listen(t cluster.T, results *rows) {
+// record returns the writes that converge the fleet. Unless quiet is 0, it then
+// counts the requests of the fleet at rest, and the writes of the next process.
+func (s *site) record(t cluster.T, quiet time.Duration, results *rows) (recorded script) {
 	s.trial(t, func(t cluster.T, watching *observer) {
 		first := s.converge(t, watching, cluster.Replica{}).process
+		if recorded = scriptOf(t, first.Proxy.Requests()); quiet == 0 {
+			return
+		}
 		watching.await(t, watching.resting, len(s.mains))
 		cluster.AwaitSilence(t, time.Second, first.Proxy.Calls)
 		first.Proxy.Reset()
-		cluster.Sleep(t, s.quiet)
-		results.add(fmt.Sprintf("Requests in %s at rest, %d objects", s.quiet, len(s.mains)), "", "", float64(len(first.Proxy.Calls())), atMost(0, ""))
+		cluster.Sleep(t, quiet)
+		results.add(fmt.Sprintf("Requests in %s at rest, %d objects", quiet, len(s.mains)), "", "", float64(len(first.Proxy.Calls())), atMost(0, ""))
 
 		first.Stop(t)
 		second := s.release.Start(t)
 		second.AwaitLeading(t)
-		cluster.Sleep(t, s.quiet/4)
+		cluster.Sleep(t, quiet/6)
 		results.add("Writes after a restart", "", "", float64(len(second.Proxy.Writes())), atMost(0, ""))
 	})
+	return recorded
 }

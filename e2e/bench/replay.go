@@ -29,12 +29,11 @@ type identity struct {
 	} `json:"metadata"`
 }
 
-func scriptOf(t cluster.T, requests []proxy.Request) (recorded script, writes int) {
+func scriptOf(t cluster.T, requests []proxy.Request) (recorded script) {
 	position := map[[3]string]int{}
 	for _, request := range requests {
 		switch {
 		case !request.Succeeded():
-			continue
 		case request.IsEvent() && request.Verb == "create":
 			recorded = append(recorded, []proxy.Request{request})
 		case request.IsWrite():
@@ -48,13 +47,12 @@ func scriptOf(t cluster.T, requests []proxy.Request) (recorded script, writes in
 				position[object], recorded = len(recorded), append(recorded, nil)
 			}
 			recorded[position[object]] = append(recorded[position[object]], request)
-		default:
-			continue
 		}
-		writes++
 	}
-	return slices.Clip(recorded), writes
+	return recorded
 }
+
+func (s script) writes() int { return len(slices.Concat(s...)) }
 
 // replay is the limit: a client that knows every write beforehand, and reads and decides nothing.
 func (s script) replay(t cluster.T, config *rest.Config, writers int) time.Duration {

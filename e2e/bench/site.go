@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/prometheus/procfs"
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -46,9 +47,10 @@ func prepare(t cluster.T, s settings, operator suite.Suite, size int) *site {
 func (s *site) trial(t cluster.T, run func(cluster.T, *observer)) {
 	alone(t, func(t cluster.T) {
 		s.restore(t)
-		kinds := []cluster.Kind{s.fleet.Main, s.fleet.Output}
-		for _, crd := range s.operator.CRDs {
-			kinds = append(kinds, crd.Stored())
+		kinds := []cluster.Kind{s.fleet.Output}
+		for _, crd := range s.cluster.List(t, cluster.Definitions, "") {
+			version := crd.Field(".spec.versions[?(@.storage==true)].name")
+			kinds = append(kinds, cluster.Kind{APIVersion: crd.Field(".spec.group") + "/" + version, Kind: crd.Field(".spec.names.kind")})
 		}
 		cluster.Parallel(t, len(kinds), len(kinds), func(t cluster.T, i int) {
 			cluster.Eventually(t, func(t cluster.T) {
@@ -57,8 +59,28 @@ func (s *site) trial(t cluster.T, run func(cluster.T, *observer)) {
 				require.NoError(t, err)
 			})
 		})
+		awaitIdle(t)
 		run(t, observe(t, s.cluster, s.fleet))
 	})
+}
+
+// awaitIdle lets the API server end its start-up work. On a busy machine it gives up.
+func awaitIdle(t cluster.T) {
+	const window = 250 * time.Millisecond
+	proc, err := procfs.NewDefaultFS()
+	require.NoError(t, err)
+	busySeconds := func() float64 {
+		stat, err := proc.Stat()
+		require.NoError(t, err)
+		return stat.CPUTotal.User + stat.CPUTotal.System
+	}
+	for range 40 {
+		before := busySeconds()
+		cluster.Sleep(t, window)
+		if busySeconds()-before < window.Seconds()/4 {
+			return
+		}
+	}
 }
 
 // convergence is one operator process bringing the whole fleet in line.

@@ -79,6 +79,6 @@ func short(d time.Duration) string {
 	return d.Round(precision).String()
 }
 
-func median(samples []time.Duration) time.Duration {
+func median[N time.Duration | int64](samples []N) N {
 	return slices.Sorted(slices.Values(samples))[len(samples)/2]
 }

@@ -71,7 +71,7 @@ func (c *Cluster) InstallCRDs(t T, crds ...CRD) {
 func (c *Cluster) RemoveCRDs(t T, crds ...CRD) {
 	t.Helper()
 	for _, crd := range crds {
-		ref := Kind{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"}.Ref("", crd.Name())
+		ref := Definitions.Ref("", crd.Name())
 		c.Delete(t, ref)
 		Eventually(t, func(t T) { require.False(t, c.Exists(t, ref)) })
 	}

@@ -24,6 +24,8 @@ var (
 	ConfigMaps = Kind{"v1", "ConfigMap"}
 	Secrets    = Kind{"v1", "Secret"}
 	Services   = Kind{"v1", "Service"}
+	// Definitions are CRDs.
+	Definitions = Kind{"apiextensions.k8s.io/v1", "CustomResourceDefinition"}
 )
 
 // Ref names one object of the kind.

@@ -14,7 +14,7 @@ import (
 // Object keeps all but the metadata as JSON text, which is a fraction of its decoded size.
 type Object struct {
 	metav1.ObjectMeta `json:"metadata"`
-	Rest              jsontext.Value `json:",embed"` //nolint:staticcheck // This JSON package has the option.
+	Rest              jsontext.Value `json:",embed"`
 }
 
 // Trim drops the bookkeeping that repeats the object.

@@ -40,9 +40,9 @@ type configuration struct {
 type webhook struct {
 	ClientConfig struct {
 		CABundle []byte         `json:"caBundle"`
-		Rest     jsontext.Value `json:",embed"` //nolint:staticcheck // JSON v2 has this option.
+		Rest     jsontext.Value `json:",embed"`
 	} `json:"clientConfig"`
-	Rest jsontext.Value `json:",embed"` //nolint:staticcheck // JSON v2 has this option.
+	Rest jsontext.Value `json:",embed"`
 }
 
 func (c *configuration) bundles() (bundles [][]byte) {
