@@ -16,7 +16,7 @@ func measureController(t cluster.T, s settings, operator suite.Suite, results *r
 	alone(t, func(t cluster.T) {
 		site := prepare(t, s, operator, s.small)
 		small = site.typicalConvergence(t)
-		bestWriters = site.compareRates(t, small, site.record(t, s.quiet, results), []int{16, 32, 64}, results)
+		bestWriters = site.compareRates(t, small, []int{16, 32, 64}, results)
 		results.memory(fmt.Sprintf("%d objects", s.small), small.memory, 80)
 		site.trial(t, func(t cluster.T, _ *observer) {
 			site.cluster.AddClutter(t)
@@ -50,7 +50,7 @@ func measureController(t cluster.T, s settings, operator suite.Suite, results *r
 		awaitReadyPrecisely(t, site.release.Launch(t, direct))
 		latency(", just after a restart", watching.timeChanges(t, site.fleet, site.spread(1)))
 	})
-	site.compareRates(t, large, site.record(t, 0, results), []int{bestWriters}, results)
+	site.compareRates(t, large, []int{bestWriters}, results)
 	results.memory(fmt.Sprintf("%d objects", s.large), large.memory, 256)
 	results.add(fmt.Sprintf("CPU to converge %d", s.large), short(large.cpu), fmt.Sprintf("%s for %d", short(small.cpu), s.small),
 		ratio(large.cpu, small.cpu), atMost(1.2*float64(s.large)/float64(s.small), "x"))
@@ -70,7 +70,8 @@ func (s *site) typicalConvergence(t cluster.T) convergence {
 }
 
 // compareRates sets ours beside the bare client and beside one worker, and returns the bare client's best concurrency.
-func (s *site) compareRates(t cluster.T, ours convergence, recorded script, concurrencies []int, results *rows) (bestWriters int) {
+func (s *site) compareRates(t cluster.T, ours convergence, concurrencies []int, results *rows) (bestWriters int) {
+	recorded := s.record(t)
 	var limit time.Duration
 	for _, writers := range concurrencies {
 		s.trial(t, func(t cluster.T, _ *observer) {
@@ -93,25 +94,10 @@ func (s *site) compareRates(t cluster.T, ours convergence, recorded script, conc
 	return bestWriters
 }
 
-// record returns the writes that converge the fleet. Unless quiet is 0, it then
-// counts the requests of the fleet at rest, and the writes of the next process.
-func (s *site) record(t cluster.T, quiet time.Duration, results *rows) (recorded script) {
+// record returns the writes that converge the fleet.
+func (s *site) record(t cluster.T) (recorded script) {
 	s.trial(t, func(t cluster.T, watching *observer) {
-		first := s.converge(t, watching, cluster.Replica{}).process
-		if recorded = scriptOf(t, first.Proxy.Requests()); quiet == 0 {
-			return
-		}
-		watching.await(t, watching.resting, len(s.mains))
-		cluster.AwaitSilence(t, time.Second, first.Proxy.Calls)
-		first.Proxy.Reset()
-		cluster.Sleep(t, quiet)
-		results.add(fmt.Sprintf("Requests in %s at rest, %d objects", quiet, len(s.mains)), "", "", float64(len(first.Proxy.Calls())), atMost(0, ""))
-
-		first.Stop(t)
-		second := s.release.Start(t)
-		second.AwaitLeading(t)
-		cluster.Sleep(t, quiet/6)
-		results.add("Writes after a restart", "", "", float64(len(second.Proxy.Writes())), atMost(0, ""))
+		recorded = scriptOf(t, s.converge(t, watching, cluster.Replica{}).process.Proxy.Requests())
 	})
 	return recorded
 }

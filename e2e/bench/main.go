@@ -14,12 +14,11 @@ import (
 	"fleetops.dev/e2e/operators"
 )
 
-const allParts = "webhook,offline,failover,fleet"
+const allParts = "webhook,offline,failover,fleet,quiet"
 
 type settings struct {
 	seed         uint64
 	small, large int
-	quiet        time.Duration
 	profiles     string
 }
 
@@ -28,7 +27,6 @@ func main() {
 	flag.Uint64Var(&s.seed, "seed", uint64(time.Now().Unix()), "seed of the generated inputs")
 	flag.IntVar(&s.small, "small", 1000, "objects in the small fleet")
 	flag.IntVar(&s.large, "large", 10000, "objects in the large fleet; 0 leaves it out")
-	flag.DurationVar(&s.quiet, "quiet", time.Minute, "how long a converged fleet is listened to; 0 leaves it out")
 	flag.StringVar(&s.profiles, "profiles", "", "folder for CPU and heap profiles of each convergence; taking them skews the figures")
 	parts := flag.String("parts", allParts, "what to measure")
 	flag.Parse()
@@ -47,9 +45,13 @@ func main() {
 		var results table
 		defer results.print(s.seed)
 		measure := func(part, what string, run func(t cluster.T)) {
-			if slices.Contains(wanted, part) {
+			if slices.Contains(wanted, part) && t.Context().Err() == nil {
 				progress("%s: %s", what, part)
-				alone(t, run)
+				// One failure must not cost the other figures.
+				if report := cluster.Try(t.Context(), run); report != nil {
+					progress("%s: %s failed:\n%v", what, part, report)
+					t.Errorf("%s: %s failed", what, part)
+				}
 			}
 		}
 		for _, operator := range chosen {
@@ -63,6 +65,7 @@ func main() {
 				measure("offline", operator.Operator, func(t cluster.T) { measureOffline(t, s, operator, rows) })
 			}
 		}
+		measure("quiet", "all", func(t cluster.T) { measureQuiet(t, s, chosen, &results) })
 		measure("failover", "all", func(t cluster.T) { measureFailover(t, chosen, &results) })
 	})
 }

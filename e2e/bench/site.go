@@ -35,12 +35,16 @@ func prepare(t cluster.T, s settings, operator suite.Suite, size int) *site {
 	progress("%s: creating %d units", operator.Operator, size)
 	c := cluster.Start(t, operator.CRDs...)
 	release, fleet := c.Install(t, operator.Operator), operator.Fleet(t, c)
+	mains := populate(t, s, c, fleet, size)
+	return &site{s, operator, c, release, fleet, mains, c.Snapshot(t)}
+}
+
+func populate(t cluster.T, s settings, c *cluster.Cluster, fleet suite.Fleet, size int) []cluster.Ref {
 	namespaces := make([]string, (size+unitsPerNamespace-1)/unitsPerNamespace)
 	for i := range namespaces {
 		namespaces[i] = c.Namespace(t)
 	}
-	mains := fleet.Populate(t, suite.Population{Size: size, Seed: s.seed, Prefix: "unit", Namespaces: namespaces})
-	return &site{s, operator, c, release, fleet, mains, c.Snapshot(t)}
+	return fleet.Populate(t, suite.Population{Size: size, Seed: s.seed, Prefix: "unit", Namespaces: namespaces})
 }
 
 // trial runs on the unconverged fleet, with an API server that has filled its own caches.

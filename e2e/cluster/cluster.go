@@ -92,11 +92,11 @@ func TestMain(m *testing.M, setUp func(t T)) {
 }
 
 func (c *Cluster) controlPlane(t T) *envtest.ControlPlane {
-	// Nothing here is worth a graceful stop, which waits a minute for open watches.
+	// The API server's graceful stop waits a minute for open watches. etcd needs its own, because it runs without fsync.
 	const killAfter = time.Millisecond
 	etcd := &envtest.Etcd{
 		Path: c.tethered(t, "etcd"), DataDir: filepath.Join(c.dir, "etcd-data"), URL: &url.URL{Scheme: "http", Host: FreeAddress(t)},
-		StartTimeout: Patience, StopTimeout: killAfter,
+		StartTimeout: Patience, StopTimeout: Patience,
 	}
 	etcd.Configure().Set("listen-peer-urls", "http://"+FreeAddress(t))
 
