@@ -29,3 +29,7 @@ crds:
   # that render without a cluster, such as Argo CD, need this off in all
   # releases but one.
   install: true
+
+resources:
+  requests: {cpu: 10m, memory: 80Mi}
+  limits: {memory: 256Mi}

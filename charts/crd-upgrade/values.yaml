@@ -68,7 +68,7 @@ imagePullSecrets: []
 resources:
   requests:
     cpu: 10m
-    memory: 64Mi
+    memory: 80Mi
   limits:
     memory: 256Mi
 

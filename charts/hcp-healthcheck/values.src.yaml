@@ -26,3 +26,7 @@ configMapSuffix: kube-apiserver-rmo-healthcheck
 extraCA: ""
 # Call every control plane ready and probe none. For test fleets with no real API servers.
 skipInfrastructureHealthCheck: false
+
+resources:
+  requests: {cpu: 50m, memory: 64Mi}
+  limits: {memory: 384Mi}

@@ -64,10 +64,10 @@ imagePullSecrets: []
 # Requests and limits of the container. GOMEMLIMIT is set to 90% of the memory limit.
 resources:
   requests:
-    cpu: 10m
+    cpu: 50m
     memory: 64Mi
   limits:
-    memory: 256Mi
+    memory: 384Mi
 
 leaderElection:
   # Write only while holding a Lease.

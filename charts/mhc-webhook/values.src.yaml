@@ -43,3 +43,6 @@ certManager:
   issuerRef: {}
 
 replicaCount: 2
+resources:
+  requests: {cpu: 50m, memory: 64Mi}
+  limits: {memory: 256Mi}

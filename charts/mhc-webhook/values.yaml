@@ -55,7 +55,7 @@ imagePullSecrets: []
 # Requests and limits of the container. GOMEMLIMIT is set to 90% of the memory limit.
 resources:
   requests:
-    cpu: 10m
+    cpu: 50m
     memory: 64Mi
   limits:
     memory: 256Mi

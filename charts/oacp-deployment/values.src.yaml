@@ -2,3 +2,7 @@
 # can be enabled after installation but never disabled, so keep the list short.
 # @schema {items: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9._-]*$"}}
 baremetalCapabilities: [baremetal, Console, Insights, OperatorLifecycleManager, Ingress]
+
+resources:
+  requests: {cpu: 10m, memory: 80Mi}
+  limits: {memory: 384Mi}

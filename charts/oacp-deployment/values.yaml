@@ -40,9 +40,9 @@ imagePullSecrets: []
 resources:
   requests:
     cpu: 10m
-    memory: 64Mi
+    memory: 80Mi
   limits:
-    memory: 256Mi
+    memory: 384Mi
 
 leaderElection:
   # Write only while holding a Lease.

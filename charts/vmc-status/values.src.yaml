@@ -20,3 +20,7 @@ takeOver: false
 controlPlaneGroups:
   - controlplane.cluster.x-k8s.io
   - infrastructure.cluster.x-k8s.io
+
+resources:
+  requests: {cpu: 10m, memory: 64Mi}
+  limits: {memory: 256Mi}

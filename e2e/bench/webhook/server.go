@@ -56,16 +56,27 @@ func startPeer(t cluster.T, c *cluster.Cluster, release *cluster.Release) server
 func newServer(t cluster.T, caller *mhc.Caller, pid int) server {
 	s := server{caller: caller, pid: pid}
 	for range clients {
-		var connection net.Conn
-		cluster.Eventually(t, func(t cluster.T) {
-			var err error
-			connection, err = caller.Dial()
-			require.NoError(t, err)
+		c := &client{}
+		t.Cleanup(func() {
+			if c.connection != nil {
+				_ = c.connection.Close()
+			}
 		})
-		t.Cleanup(func() { _ = connection.Close() })
-		s.clients = append(s.clients, &client{connection: connection, answers: bufio.NewReader(connection)})
+		s.clients = append(s.clients, c)
 	}
 	return s
+}
+
+// connect is put off until the first write, because a server closes a connection that stays unused.
+func (c *client) connect(t cluster.T, caller *mhc.Caller) {
+	if c.connection != nil {
+		return
+	}
+	cluster.Eventually(t, func(t cluster.T) {
+		connection, err := caller.Dial()
+		require.NoError(t, err)
+		c.connection, c.answers = connection, bufio.NewReader(connection)
+	})
 }
 
 // client sends prepared bytes. It shares the cores with the servers, and an
@@ -101,6 +112,7 @@ func (c *client) admit(w write) error {
 func (s server) drive(t cluster.T, writes []write, each int) []time.Duration {
 	latencies := make([]time.Duration, clients*each)
 	cluster.Parallel(t, clients, clients, func(t cluster.T, n int) {
+		s.clients[n].connect(t, s.caller)
 		require.NoError(t, s.clients[n].connection.SetDeadline(time.Now().Add(cluster.Patience)))
 		for i := n * each; i < (n+1)*each; i++ {
 			began := time.Now()
