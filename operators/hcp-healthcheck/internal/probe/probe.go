@@ -2,6 +2,7 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
@@ -98,7 +99,8 @@ func (p *Prober) Probe(ctx context.Context, target rules.Target, rootCA string) 
 	defer cancel()
 	e := &exchange{prober: p, target: target, rootCA: rootCA}
 	e.Started = time.Now()
-	err := e.run(ctx)
+	// Closing at the deadline can prompt a stalled server to end its answer, which is too late.
+	err := cmp.Or(e.run(ctx), ctx.Err())
 	e.Ended = time.Now()
 	if e.Failure = e.diagnose(ctx, err); e.Failure.Found() {
 		e.Failure.Message = target.String() + ": " + e.Failure.Message
