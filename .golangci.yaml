@@ -31,6 +31,10 @@ linters:
       # An option of encoding/json/v2 that staticcheck does not know yet.
       - linters: [staticcheck]
         text: unknown `embed` tag option
+      # envtest's Start fills the deprecated Args, and a second Start would add to them.
+      - linters: [staticcheck]
+        path: e2e/cluster/cluster\.go
+        text: \.Args is deprecated
 formatters:
   enable: [gofmt, goimports]
   settings:
