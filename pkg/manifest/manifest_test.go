@@ -55,6 +55,7 @@ func TestForms(t *testing.T) {
 		"item without type":  {"apiVersion: v1\nkind: List\nitems:\n- kind: A\n", "<stdin>:4: document 1: apiVersion is not set"},
 		"prose":              {"hello", "<stdin>:1: document 1: not a Kubernetes object: expected a mapping with apiVersion and kind"},
 		"truncated JSON":     {aJSON + "\n" + bJSON[:9], "A#1@1 <stdin>:2: document 2: unexpected EOF"},
+		"CR alone":           {strings.ReplaceAll(a+"---\n"+b, "\n", "\r"), "<stdin>:1: document 1: its lines end in CR alone, which hides every document after the first; save it with LF or CRLF"},
 		"YAML error in file": {a + "---\n" + b + "\tx: 1\n", "A#1@1 <stdin>:4: document 2: error converting YAML to JSON: yaml: line 6: found a tab character that violates indentation"},
 	} {
 		t.Run(name, func(t *testing.T) { assert.Equal(t, row.want, summary(strings.NewReader(row.input), "-")) })

@@ -18,6 +18,7 @@ const readAhead = 4096
 
 var (
 	errTooLarge = errors.New("larger than 3 MiB, the API server's limit; if it is a List, write its items as separate documents")
+	errBareCR   = errors.New("its lines end in CR alone, which hides every document after the first; save it with LF or CRLF")
 	newline     = []byte("\n")
 )
 
@@ -106,6 +107,9 @@ func (s *splitter) nextYAML() (*text, []byte, error) {
 		t := &text{source: source, firstLine: s.line}
 		if err == nil && len(source) > MaxDocumentSize {
 			err = errTooLarge
+		}
+		if bytes.Contains(source, []byte("\r---")) {
+			err = errBareCR
 		}
 		if err != nil {
 			return t, nil, err
