@@ -38,7 +38,7 @@ func (c *Client[T]) Live(ctx context.Context, key Key) (T, error) {
 }
 
 // LiveList reads the selected objects from the API server. Those that do not
-// fit T are returned too, with their DecodeErrors joined.
+// fit T are returned too, and the error is then their Misfits.
 func (c *Client[T]) LiveList(ctx context.Context, selection Selection) ([]T, error) {
 	resource, err := c.Resource(ctx)
 	if err != nil {
@@ -150,12 +150,15 @@ func decodeItem[T metav1.Object](raw []byte) *item {
 
 func objectsOf[T metav1.Object](items []*item) ([]T, error) {
 	objects := make([]T, len(items))
-	var faults error
+	var misfits Misfits
 	for i, item := range items {
 		objects[i] = item.object.(T)
 		if item.err != nil {
-			faults = errors.Join(faults, item.err)
+			misfits = append(misfits, item.err)
 		}
 	}
-	return objects, faults
+	if misfits != nil {
+		return objects, misfits
+	}
+	return objects, nil
 }

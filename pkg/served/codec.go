@@ -2,6 +2,7 @@ package served
 
 import (
 	stdjson "encoding/json"
+	"errors"
 	"fmt"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
@@ -23,6 +24,22 @@ type DecodeError struct {
 
 func (e *DecodeError) Error() string { return fmt.Sprintf("reading %s: %v", e.Key, e.Cause) }
 func (e *DecodeError) Unwrap() error { return e.Cause }
+
+// Misfits are the DecodeErrors of a list.
+type Misfits []error
+
+func (m Misfits) Error() string   { return errors.Join(m...).Error() }
+func (m Misfits) Unwrap() []error { return m }
+
+// Of returns one object's, or nil.
+func (m Misfits) Of(key Key) *DecodeError {
+	for _, err := range m {
+		if misfit, is := errors.AsType[*DecodeError](err); is && misfit.Key == key {
+			return misfit
+		}
+	}
+	return nil
+}
 
 // decode reads a JSON object. The result is never nil.
 func decode[T metav1.Object](raw []byte) (T, error) {

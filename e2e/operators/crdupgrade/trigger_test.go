@@ -117,3 +117,18 @@ func TestTheCRDRefusesBadTriggers(t *testing.T) {
 	created := c.Create(t, good)[0]
 	assert.Equal(t, "Forbid 3 false", created.Field(".spec.concurrencyPolicy")+" "+created.Field(".spec.maxRetries")+" "+created.Field(".spec.suspend"))
 }
+
+func TestUnreadableTriggerIsReportedAndLeftAlone(t *testing.T) {
+	s := begin(t)
+	trigger := s.trigger(t, Trigger{})
+	// The API server takes a time without a fraction.
+	c.PatchStatus(t, trigger.Ref, `status: {startedAt: "2027-01-01T00:00:00Z"}`)
+	awaitWarning(t, trigger, "Invalid", "2027-01-01T00:00:00Z")
+	trigger.Publish(t, "b")
+	s.catchUp(t)
+	assert.Empty(t, s.calls("create", "jobs"))
+	assert.Contains(t, c.Command(t, operator, "list", "-n", s.namespace).Must(t), "a field cannot be read")
+
+	c.PatchStatus(t, trigger.Ref, "status: {startedAt: null}")
+	trigger.Await(t, "Running 1/1")
+}

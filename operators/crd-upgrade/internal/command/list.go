@@ -51,6 +51,10 @@ func List() *cobra.Command {
 func rows(ctx context.Context, cluster *served.API, selection served.Selection) (rows []row, err error) {
 	groups, groupsErr := served.NewClient[*owner.Group](cluster, owner.Groups).LiveList(ctx, selection)
 	triggers, triggersErr := served.NewClient[*api.UpgradeTrigger](cluster, owner.Triggers).LiveList(ctx, selection)
+	misfits, someMisfit := errors.AsType[served.Misfits](triggersErr)
+	if someMisfit {
+		triggersErr = nil
+	}
 	for _, err := range []error{groupsErr, triggersErr} {
 		if err != nil && !errors.Is(err, served.ErrNotServed) {
 			return nil, err
@@ -64,7 +68,9 @@ func rows(ctx context.Context, cluster *served.API, selection served.Selection) 
 	}
 	for _, trigger := range triggers {
 		var fault string
-		if meta.IsStatusConditionFalse(trigger.Status.Conditions, owner.ConditionReady) {
+		if misfit := misfits.Of(served.KeyOf(trigger)); misfit != nil {
+			trigger.Status, fault = api.TriggerStatus{}, owner.Unreadable(misfit)
+		} else if meta.IsStatusConditionFalse(trigger.Status.Conditions, owner.ConditionReady) {
 			fault = meta.FindStatusCondition(trigger.Status.Conditions, owner.ConditionReady).Message
 		}
 		rows = append(rows, newRow(owner.ViewTrigger(trigger), fault))

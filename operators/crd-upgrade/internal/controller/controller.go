@@ -76,7 +76,12 @@ func (c *controller) reconcile(ctx context.Context, kind served.Kind, key served
 	}
 	p := &pass{controller: c, subject: subject, name: annotation.UpgradeOwner{Kind: kind.Kind, Namespace: key.Namespace, Name: key.Name}}
 	var err error
-	if p.view, err = subject.observe(ctx, false); err != nil {
+	p.view, err = subject.observe(ctx, false)
+	if misfit, is := errors.AsType[*served.DecodeError](err); is {
+		// Half a record could pass for none, so nothing is written until it is mended.
+		p.report(engine.Problem{Reason: engine.ReasonInvalid, Message: owner.Unreadable(misfit)}, engine.RefusedError{})
+		return 0, nil
+	} else if err != nil {
 		return 0, err
 	}
 	observation := &engine.Observation{Now: time.Now(), Owner: p.view.Owner}

@@ -49,6 +49,11 @@ type Upstream struct {
 	RuledOut bool
 }
 
+// Unreadable is the message about an owner that does not fit its type.
+func Unreadable(misfit *served.DecodeError) string {
+	return fmt.Sprintf("a field cannot be read, so nothing is done until it is corrected or removed: %v", misfit.Cause)
+}
+
 // newView fills in what both kinds have.
 func newView(kind served.Kind, meta *metav1.ObjectMeta, policy string, maxRetries *int32) View {
 	view := View{
