@@ -33,7 +33,7 @@ type Reconcile func(ctx context.Context, key served.Key) (again time.Duration, e
 type Loop struct {
 	runtime *Runtime
 	name    string
-	queue   priorityqueue.PriorityQueue[reconcile.Request]
+	queue   turnQueue
 
 	mu      sync.Mutex
 	sources []func() []served.Key
@@ -43,7 +43,7 @@ type Loop struct {
 func (r *Runtime) NewLoop(name string) *Loop {
 	backoff := workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](firstRetry, longestRetry)
 	queue := priorityqueue.New(name, func(o *priorityqueue.Opts[reconcile.Request]) { o.RateLimiter, o.Log = backoff, r.Log })
-	return &Loop{runtime: r, name: name, queue: queue}
+	return &Loop{runtime: r, name: name, queue: takingTurns(queue)}
 }
 
 // Drive reconciles each object of cache, under its own key, whenever it changes.
@@ -144,6 +144,8 @@ func (l *Loop) Run(do Reconcile) error {
 }
 
 func (l *Loop) reconcile(ctx context.Context, request reconcile.Request, do Reconcile) (reconcile.Result, error) {
+	ctx, endTurn := l.queue.inTurn(ctx)
+	defer endTurn()
 	again, err := do(ctx, request.NamespacedName)
 	if apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) {
 		// Losing one race is no fault, and the refusal has refreshed the cache.
