@@ -1,6 +1,6 @@
 # How many objects are reconciled at once.
 # @schema {minimum: 1, maximum: 1024}
-workers: 16
+workers: 32
 # Act only in these namespaces, which must exist. The chart then grants Roles
 # there in place of cluster-wide rights to namespaced kinds. Empty is all.
 # @schema {items: {type: string, maxLength: 63, pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"}}

@@ -33,7 +33,7 @@ crds:
   install: true
 
 # How many objects are reconciled at once.
-workers: 16
+workers: 32
 
 # Act only in these namespaces, which must exist. The chart then grants Roles
 # there in place of cluster-wide rights to namespaced kinds. Empty is all.

@@ -24,7 +24,6 @@ import (
 
 const (
 	eventBacklog      = 50_000
-	eventSenders      = 8
 	eventTimeout      = 10 * time.Second
 	eventFlushTimeout = 2 * time.Second
 	// The API server's limits.
@@ -58,13 +57,14 @@ type notice struct {
 	at time.Time
 }
 
-func newEvents(ctx context.Context, client eventsclient.EventsV1Interface, log logr.Logger, operator string, dryRun bool) *Events {
+func newEvents(ctx context.Context, client eventsclient.EventsV1Interface, log logr.Logger, operator string, options options) *Events {
 	host, _ := os.Hostname()
 	e := &Events{
-		client: client, log: log, operator: operator, instance: cut(cmp.Or(host, operator), maxInstanceBytes), dryRun: dryRun,
+		client: client, log: log, operator: operator, instance: cut(cmp.Or(host, operator), maxInstanceBytes), dryRun: options.dryRun,
 		queue: make(chan *notice, eventBacklog), standing: map[types.UID][]Problem{},
 	}
-	for range eventSenders {
+	// With fewer senders than workers, Events would fall behind in a wave.
+	for range options.workers {
 		go e.sendAll(ctx)
 	}
 	return e

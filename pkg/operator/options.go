@@ -42,7 +42,7 @@ func (o *options) addFlags(flags *pflag.FlagSet, controller bool) {
 	o.log.BindFlags(logFlags)
 	flags.AddGoFlagSet(logFlags)
 
-	o.workers = 16
+	o.workers = 32
 	if controller {
 		flags.IntVar(&o.workers, "workers", o.workers, "how many objects are reconciled at once")
 		flags.StringSliceVar(&o.namespaces, "watch-namespace", nil, "act only in this namespace; repeatable (default: all)")

@@ -31,6 +31,8 @@ const (
 	retryPeriod   = 1500 * time.Millisecond
 )
 
+const namedKindsGrace = 3 * time.Second
+
 // Runtime is what an operator is set up with.
 type Runtime struct {
 	Log logr.Logger
@@ -116,7 +118,7 @@ func (r *Runtime) connect(ctx context.Context, config *rest.Config, program Prog
 	if r.Clientset, err = kubernetes.NewForConfig(protobuf); err != nil {
 		return fmt.Errorf("configuring the API client: %w", err)
 	}
-	r.Events = newEvents(ctx, r.Clientset.EventsV1(), r.Log, program.Name, options.dryRun)
+	r.Events = newEvents(ctx, r.Clientset.EventsV1(), r.Log, program.Name, options)
 	r.API, err = served.Dial(ctx, config, served.Config{Log: r.Log, FieldManager: program.Name, DryRun: options.dryRun})
 	return err
 }
@@ -162,15 +164,20 @@ func (r *Runtime) newManager(ctx context.Context, config *rest.Config, options o
 
 func (r *Runtime) awaitCaches(ctx context.Context) error {
 	switch err := r.API.WaitSettled(ctx); {
-	case err == nil:
-		close(r.settled)
-	case ctx.Err() == nil:
+	case ctx.Err() != nil:
+		return nil
+	case err != nil:
 		return err
 	}
+	// What those caches hold may have started more. Users' objects name these kinds, so none may stop the start.
+	briefly, cancel := context.WithTimeout(ctx, namedKindsGrace)
+	defer cancel()
+	_ = r.API.WaitSettled(briefly)
+	close(r.settled)
 	return nil
 }
 
-// Settled is closed once the caches from Setup are filled. Readiness waits for no later one.
+// Settled is closed once the caches from Setup are filled, and those that they started have had namedKindsGrace.
 func (r *Runtime) Settled() <-chan struct{} { return r.settled }
 
 func (r *Runtime) checkSettled(*http.Request) error {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -120,7 +121,9 @@ func TestV10_V14_ASlowListAfterARestartChangesNothingAndDelaysNothing(t *testing
 	r.await(t, "prod", provisioned("v1.33.6"))
 
 	r.fail("list", "kubeadmcontrolplanes", proxy.Fault{Hang: true})
+	began := time.Now()
 	r.restart(t)
+	require.Greater(t, time.Since(began), 3*time.Second, "readiness gives the list a moment")
 	r.catchUp(t)
 	require.Empty(t, r.writesTo("prod"))
 	r.PatchStatus(t, r.cluster("prod"), "status: {phase: Failed}")
