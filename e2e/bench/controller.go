@@ -1,22 +1,30 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"fleetops.dev/e2e/cluster"
 	"fleetops.dev/e2e/suite"
 )
 
-var direct = cluster.Replica{Direct: true}
+var (
+	direct        = cluster.Replica{Direct: true}
+	concurrencies = []int{16, 32, 64, 128}
+)
 
 func measureController(t cluster.T, s settings, operator suite.Suite, results *rows) {
 	var small convergence
-	var bestWriters int
+	var writers int
 	alone(t, func(t cluster.T) {
 		site := prepare(t, s, operator, s.small)
-		small = site.typicalConvergence(t)
-		bestWriters = site.compareRates(t, small, []int{16, 32, 64}, results)
+		recorded := site.record(t)
+		writers = site.bestWriters(t, recorded)
+		var bare effort
+		small, bare = site.takeTurns(t, recorded, writers, 3)
+		site.compareRates(t, small, bare, recorded.describe(writers), results)
 		results.memory(fmt.Sprintf("%d objects", s.small), small.memory, 80)
 		site.trial(t, func(t cluster.T, _ *observer) {
 			site.cluster.AddClutter(t)
@@ -29,60 +37,62 @@ func measureController(t cluster.T, s settings, operator suite.Suite, results *r
 
 	var baseline time.Duration
 	alone(t, func(t cluster.T) {
-		site := prepare(t, s, operator, 10)
+		site := prepare(t, s, operator, changesTimed)
 		site.trial(t, func(t cluster.T, watching *observer) {
 			site.converge(t, watching, direct)
-			cluster.Sleep(t, time.Second)
+			watching.await(t, watching.resting, len(site.mains))
+			awaitIdle(t)
 			baseline = watching.timeChanges(t, site.fleet, site.mains)
 		})
 	})
 
 	var large convergence
 	site := prepare(t, s, operator, s.large)
+	recorded := site.record(t)
 	site.trial(t, func(t cluster.T, watching *observer) {
-		latency := func(when string, took time.Duration) {
-			results.add(fmt.Sprintf("Change to write, %d objects%s", s.large, when), short(took), short(baseline)+" at 10", ratio(took, baseline), atMost(2, "x"))
-		}
 		large = site.converge(t, watching, direct)
-		cluster.Sleep(t, time.Second)
-		latency("", watching.timeChanges(t, site.fleet, site.spread(0)))
-		large.process.Stop(t)
-		awaitReadyPrecisely(t, site.release.Launch(t, direct))
-		latency(", just after a restart", watching.timeChanges(t, site.fleet, site.spread(1)))
+		(&changeTimer{site: site, watching: watching, process: large.process}).compare(t, baseline, results)
 	})
-	site.compareRates(t, large, []int{bestWriters}, results)
+	site.compareRates(t, large, site.replay(t, recorded, writers), recorded.describe(writers), results)
 	results.memory(fmt.Sprintf("%d objects", s.large), large.memory, 256)
 	results.add(fmt.Sprintf("CPU to converge %d", s.large), short(large.cpu), fmt.Sprintf("%s for %d", short(small.cpu), s.small),
 		ratio(large.cpu, small.cpu), atMost(1.2*float64(s.large)/float64(s.small), "x"))
 }
 
-// typicalConvergence takes the median of each figure over three runs.
-func (s *site) typicalConvergence(t cluster.T) convergence {
-	var startUp, work, cpu []time.Duration
-	var memory []int64
-	for range 3 {
-		s.trial(t, func(t cluster.T, watching *observer) {
-			run := s.converge(t, watching, direct)
-			startUp, work, cpu, memory = append(startUp, run.startUp), append(work, run.work), append(cpu, run.cpu), append(memory, run.memory)
-		})
+// bestWriters returns the concurrency at which the bare client is fastest.
+func (s *site) bestWriters(t cluster.T, recorded script) int {
+	took := map[int]time.Duration{}
+	for _, writers := range concurrencies {
+		took[writers] = s.replay(t, recorded, writers).work
 	}
-	return convergence{startUp: median(startUp), work: median(work), cpu: median(cpu), memory: median(memory)}
+	return slices.MinFunc(concurrencies, func(a, b int) int { return cmp.Compare(took[a], took[b]) })
 }
 
-// compareRates sets ours beside the bare client and beside one worker, and returns the bare client's best concurrency.
-func (s *site) compareRates(t cluster.T, ours convergence, concurrencies []int, results *rows) (bestWriters int) {
-	recorded := s.record(t)
-	var limit time.Duration
-	for _, writers := range concurrencies {
-		s.trial(t, func(t cluster.T, _ *observer) {
-			if took := recorded.replay(t, s.release.Config(t), writers); limit == 0 || took < limit {
-				limit, bestWriters = took, writers
-			}
-		})
+// takeTurns has ours and the bare client alternate, so that a slow minute falls
+// on both. It returns the median run of each.
+func (s *site) takeTurns(t cluster.T, recorded script, writers, rounds int) (convergence, effort) {
+	ours, bare := make([]convergence, rounds), make([]effort, rounds)
+	for i := range rounds {
+		s.trial(t, func(t cluster.T, watching *observer) { ours[i] = s.converge(t, watching, direct) })
+		bare[i] = s.replay(t, recorded, writers)
 	}
+	slices.SortFunc(ours, func(a, b convergence) int { return cmp.Compare(a.work, b.work) })
+	slices.SortFunc(bare, func(a, b effort) int { return cmp.Compare(a.work, b.work) })
+	return ours[rounds/2], bare[rounds/2]
+}
+
+func (s *site) replay(t cluster.T, recorded script, writers int) (bare effort) {
+	s.trial(t, func(t cluster.T, _ *observer) { bare = recorded.replay(t, s.release.Config(t), writers) })
+	return bare
+}
+
+// compareRates sets ours beside the bare client and beside one worker.
+func (s *site) compareRates(t cluster.T, ours convergence, bare effort, bareClient string, results *rows) {
 	what := fmt.Sprintf("Converging %d objects", len(s.mains))
 	results.add(what, short(ours.work)+" after "+short(ours.startUp)+" of start-up",
-		fmt.Sprintf("%s: bare client, %d writes, %d at once", short(limit), recorded.writes(), bestWriters), 100*ratio(limit, ours.work), atLeast(75, "%"))
+		short(bare.work)+": "+bareClient, 100*ratio(bare.work, ours.work), atLeast(75, "%"))
+	results.spending("Ours", ours.spent, len(s.mains))
+	results.spending("Bare client", bare.spent, len(s.mains))
 
 	s.trial(t, func(t cluster.T, watching *observer) {
 		single := s.converge(t, watching, cluster.Replica{Direct: true, Args: []string{"--workers=1"}})
@@ -91,7 +101,6 @@ func (s *site) compareRates(t cluster.T, ours convergence, concurrencies []int, 
 	if s.profiles != "" {
 		s.profile(t, ours.startUp+ours.work)
 	}
-	return bestWriters
 }
 
 // record returns the writes that converge the fleet.

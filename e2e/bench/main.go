@@ -36,6 +36,9 @@ func main() {
 	if err == nil && slices.ContainsFunc(wanted, func(part string) bool { return !slices.Contains(strings.Split(allParts, ","), part) }) {
 		err = fmt.Errorf("--parts takes %s, not %q", allParts, *parts)
 	}
+	if err == nil && s.large != 0 && s.large < leastToTime {
+		err = fmt.Errorf("--large must be 0 or at least %d, not %d", leastToTime, s.large)
+	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(2)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"net/http"
 	"regexp"
@@ -52,13 +53,16 @@ func scriptOf(t cluster.T, requests []proxy.Request) (recorded script) {
 	return recorded
 }
 
-func (s script) writes() int { return len(slices.Concat(s...)) }
+func (s script) describe(writers int) string {
+	return fmt.Sprintf("bare client, %d writes, %d at once", len(slices.Concat(s...)), writers)
+}
 
 // replay is the limit: a client that knows every write beforehand, and reads and decides nothing.
-func (s script) replay(t cluster.T, config *rest.Config, writers int) time.Duration {
+func (s script) replay(t cluster.T, config *rest.Config, writers int) effort {
 	client, err := rest.HTTPClientFor(config)
 	require.NoError(t, err)
-	began := time.Now()
+	accounts := findAccounts(t)
+	before, began := accounts.read(t), time.Now()
 	cluster.Parallel(t, len(s), writers, func(t cluster.T, i int) {
 		var last identity
 		for n, write := range s[i] {
@@ -83,5 +87,5 @@ func (s script) replay(t cluster.T, config *rest.Config, writers int) time.Durat
 			}
 		}
 	})
-	return time.Since(began)
+	return effort{time.Since(began), accounts.read(t).since(before)}
 }

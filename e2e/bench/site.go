@@ -6,13 +6,12 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 	"time"
 
-	"github.com/prometheus/procfs"
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"fleetops.dev/e2e/cluster"
 	"fleetops.dev/e2e/suite"
@@ -68,39 +67,45 @@ func (s *site) trial(t cluster.T, run func(cluster.T, *observer)) {
 	})
 }
 
-// awaitIdle lets the API server end its start-up work. On a busy machine it gives up.
-func awaitIdle(t cluster.T) {
-	const window = 250 * time.Millisecond
-	proc, err := procfs.NewDefaultFS()
-	require.NoError(t, err)
-	busySeconds := func() float64 {
-		stat, err := proc.Stat()
-		require.NoError(t, err)
-		return stat.CPUTotal.User + stat.CPUTotal.System
-	}
-	for range 40 {
-		before := busySeconds()
-		cluster.Sleep(t, window)
-		if busySeconds()-before < window.Seconds()/4 {
-			return
-		}
-	}
+// effort is what it took to make all of a fleet's writes.
+type effort struct {
+	work  time.Duration
+	spent ledger
 }
 
 // convergence is one operator process bringing the whole fleet in line.
 type convergence struct {
-	process *cluster.Process
-	// startUp lasts until the process is ready, and work from then to the last write.
-	startUp, work, cpu time.Duration
-	memory             int64
+	// effort runs from readiness to the last write, be that an Event.
+	effort
+	process      *cluster.Process
+	startUp, cpu time.Duration
+	memory       int64
 }
 
 func (s *site) converge(t cluster.T, watching *observer, replica cluster.Replica) convergence {
+	accounts := findAccounts(t)
 	process := s.release.Launch(t, replica)
+	accounts.operator = process.PID()
 	launched := time.Now()
 	ready := awaitReadyPrecisely(t, process)
+	before := accounts.read(t)
 	done := watching.await(t, watching.converged, len(s.mains))
-	return convergence{process, ready.Sub(launched), done.Sub(ready), cluster.CPUTime(t, process.PID()), cluster.PeakMemory(t, process.PID())}
+	after := accounts.read(t)
+
+	// Events are sent in the background. The bare client sends them too, so they must all be in.
+	pause := max(10*time.Millisecond, done.Sub(ready)/200)
+	for stored := s.countEvents(t); time.Since(done) < 20*pause; cluster.Sleep(t, pause) {
+		if now := s.countEvents(t); now != stored {
+			stored, done, after = now, time.Now(), accounts.read(t)
+		}
+	}
+	return convergence{effort{done.Sub(ready), after.since(before)}, process, ready.Sub(launched), after.operator, cluster.PeakMemory(t, process.PID())}
+}
+
+func (s *site) countEvents(t cluster.T) int {
+	page, err := s.cluster.Clientset.EventsV1().Events("").List(t.Context(), metav1.ListOptions{Limit: 1})
+	require.NoError(t, err)
+	return len(page.Items) + int(ptr.Deref(page.RemainingItemCount, 0))
 }
 
 func awaitReadyPrecisely(t cluster.T, process *cluster.Process) time.Time {
@@ -131,13 +136,4 @@ func (s *site) profile(t cluster.T, length time.Duration) {
 		save("heap", "?gc=1")
 		cpu.Wait()
 	})
-}
-
-// spread returns the nth set of ten units, taken from all over the fleet.
-func (s *site) spread(n int) []cluster.Ref {
-	var chosen []cluster.Ref
-	for part := range slices.Chunk(s.mains, len(s.mains)/10) {
-		chosen = append(chosen, part[n])
-	}
-	return chosen
 }

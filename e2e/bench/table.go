@@ -16,6 +16,7 @@ type table struct{ sections []*rows }
 type rows struct {
 	operator string
 	lines    []string
+	ledgers  []string
 }
 
 func (t *table) of(operator string) *rows {
@@ -29,8 +30,13 @@ func (t *table) of(operator string) *rows {
 func (t *table) print(seed uint64) {
 	fmt.Printf("\nSeed %d, %d cores, %s.\n\n", seed, runtime.NumCPU(), runtime.Version())
 	fmt.Println("| Operator | What | Ours | Against | Result | Goal | Met |\n|---|---|---|---|---|---|---|")
+	var ledgers []string
 	for _, section := range t.sections {
 		fmt.Print(strings.Join(section.lines, ""))
+		ledgers = append(ledgers, section.ledgers...)
+	}
+	if len(ledgers) > 0 {
+		fmt.Printf("\nMilliseconds of CPU for each object while converging.\n\n%s\n%s", ledgerHeader, strings.Join(ledgers, ""))
 	}
 }
 
@@ -56,6 +62,10 @@ func (r *rows) add(what, ours, against string, result float64, goal goal) {
 	line := fmt.Sprintf("| %s | %s | %s | %s | %.3g%s | %s %g%[6]s | %[9]s |\n", r.operator, what, ours, against, result, goal.unit, sign, goal.bound, verdict)
 	r.lines = append(r.lines, line)
 	progress("%s", strings.TrimSpace(line))
+}
+
+func (r *rows) spending(writer string, spent ledger, units int) {
+	r.ledgers = append(r.ledgers, fmt.Sprintf("| %s | %s, %d objects |%s\n", r.operator, writer, units, spent.cells(units)))
 }
 
 func (r *rows) memory(what string, bytes int64, limitMiB float64) {
