@@ -27,7 +27,7 @@ func main() {
 	flag.Uint64Var(&s.seed, "seed", uint64(time.Now().Unix()), "seed of the generated inputs")
 	flag.IntVar(&s.small, "small", 1000, "objects in the small fleet")
 	flag.IntVar(&s.large, "large", 10000, "objects in the large fleet; 0 leaves it out")
-	flag.StringVar(&s.profiles, "profiles", "", "folder for CPU and heap profiles of each convergence; taking them skews the figures")
+	flag.StringVar(&s.profiles, "profiles", "", "folder for CPU and heap profiles of each convergence, taken in runs of their own")
 	parts := flag.String("parts", allParts, "what to measure")
 	flag.Parse()
 
