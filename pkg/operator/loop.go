@@ -89,8 +89,9 @@ func FollowNamed[T metav1.Object](loop *Loop, named *served.Named[T], affected f
 // Wake reconciles keys soon.
 func (l *Loop) Wake(keys ...served.Key) { l.add(false, 0, keys...) }
 
-// WakeAfter reconciles key after delay, unless something does so sooner.
-func (l *Loop) WakeAfter(key served.Key, delay time.Duration) { l.add(false, delay, key) }
+// WakeAfter reconciles key after delay, unless something does so sooner. It
+// then queues as WakeAll does: timers recur, and could keep the unchecked waiting for ever.
+func (l *Loop) WakeAfter(key served.Key, delay time.Duration) { l.add(true, delay, key) }
 
 // WakeAll reconciles every object that drives the loop, behind any real change.
 func (l *Loop) WakeAll() {
