@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"time"
 
@@ -125,6 +126,8 @@ func (s server) drive(t cluster.T, writes []write, each int) []time.Duration {
 
 // compare gives each server the same writes.
 func compare(t cluster.T, writes []write, count int, servers ...server) []Cost {
+	// With a thread for each core here too, the slowest writes would only show the kernel's time slice.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(max(1, runtime.NumCPU()/2)))
 	each := count / rounds / clients
 	before, p99s := make([]time.Duration, len(servers)), make([][]time.Duration, len(servers))
 	for i, s := range servers {
