@@ -126,7 +126,7 @@ func (s server) drive(t cluster.T, writes []write, each int) []time.Duration {
 
 // compare gives each server the same writes.
 func compare(t cluster.T, writes []write, count int, servers ...server) []Cost {
-	// With a thread for each core here too, the slowest writes would only show the kernel's time slice.
+	// The clients share the machine, and must leave the server some of it.
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(max(1, runtime.NumCPU()/2)))
 	each := count / rounds / clients
 	before, p99s := make([]time.Duration, len(servers)), make([][]time.Duration, len(servers))
