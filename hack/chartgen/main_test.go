@@ -36,7 +36,7 @@ func TestTheReadmeExampleRenders(t *testing.T) {
 	manifests, err := render(root, "--set", "colours={red,green},prometheusRule.enabled=true,dashboard.enabled=true")
 	require.NoError(t, err, manifests)
 	for _, wanted := range []string{
-		`"localhost/fleetops/widget:1.2.3"`, `"--grace=30s"`, `"--colour=red"`, `"--colour=green"`, `"--workers=16"`,
+		`"localhost/fleetops/widget:1.2.3"`, `"--grace=30s"`, `"--colour=red"`, `"--colour=green"`, `"--workers=32"`,
 		"widgets/status", "runbook_url: docs/widget.md#widgetbroken", `"title": "Broken Widgets"`,
 	} {
 		require.Contains(t, manifests, wanted)
