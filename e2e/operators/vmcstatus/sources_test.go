@@ -3,6 +3,7 @@ package vmcstatus
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -48,7 +49,8 @@ func TestV4_V6_V15_AClassIsFollowedAcrossWatchedNamespaces(t *testing.T) {
 
 func TestV9_V15_AControlPlaneKindIsFollowedAsItsCRDChanges(t *testing.T) {
 	r := begin(t, plain)
-	crd := cluster.CRD{Group: controlPlaneGroup, Kind: "LateControlPlane", Plural: "latecontrolplanes", Versions: []string{"v1alpha1", "v1beta1", "v1"}}
+	// Not the usual group: a change there would have the other tests' operators read their CRDs again.
+	crd := cluster.CRD{Group: "infrastructure.cluster.x-k8s.io", Kind: "LateControlPlane", Plural: "latecontrolplanes", Versions: []string{"v1alpha1", "v1beta1", "v1"}}
 	installLabelled := func(labels map[string]string) {
 		crd.Edit = func(definition *apiextensionsv1.CustomResourceDefinition) { definition.Labels = labels }
 		r.InstallCRDs(t, crd)
@@ -61,7 +63,7 @@ func TestV9_V15_AControlPlaneKindIsFollowedAsItsCRDChanges(t *testing.T) {
 		})
 	}
 	shown := row{"Provisioned", "Unknown", "", "LateControlPlane on DockerCluster Infrastructure", "ControlPlaneNotFound"}
-	r.create(t, clusters, "late", nil, clusterFields("late", crd.Kind, "DockerCluster"))
+	r.create(t, clusters, "late", nil, strings.Replace(clusterFields("late", crd.Kind, "DockerCluster"), controlPlaneGroup, crd.Group, 1))
 	r.createVMC(t, "late")
 	r.await(t, "late", shown)
 

@@ -44,8 +44,7 @@ func TestV7_V14_AHeartbeatThatChangesNothingCausesNoRequest(t *testing.T) {
 	}
 	r.catchUp(t)
 	for _, call := range r.proxy.Calls() {
-		// Another test edits a CRD of the control planes' group, which every operator here then reads again.
-		require.True(t, call.Name == sentinel || call.IsEvent() || call.Resource == "customresourcedefinitions", call)
+		require.True(t, call.Name == sentinel || call.IsEvent(), call)
 	}
 
 	r.heartbeat(t, "prod", time.Now().Add(-4*time.Minute), "v1.34.3+agent")
