@@ -38,7 +38,7 @@ func (c *changeTimer) compare(t cluster.T, baseline time.Duration, results *rows
 	add(", just after a restart", c.afterRestarts(t))
 }
 
-// afterRestarts returns the median round, because each one hits or misses a garbage collection.
+// afterRestarts returns the median round, because rounds differ widely.
 func (c *changeTimer) afterRestarts(t cluster.T) time.Duration {
 	rounds := make([]time.Duration, restarts)
 	for i := range rounds {

@@ -89,6 +89,6 @@ func short(d time.Duration) string {
 	return d.Round(precision).String()
 }
 
-func median[N time.Duration | int64](samples []N) N {
+func median(samples []time.Duration) time.Duration {
 	return slices.Sorted(slices.Values(samples))[len(samples)/2]
 }
