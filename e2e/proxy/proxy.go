@@ -58,7 +58,7 @@ func Start(config *rest.Config) (*Proxy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Proxy{upstream: upstream, transport: transport}
+	p := &Proxy{upstream: upstream, transport: transport, watches: watches{counts: map[string]WatchCounts{}}}
 	p.closing, p.close = context.WithCancel(context.Background())
 	p.server = httptest.NewUnstartedServer(http.HandlerFunc(p.serve))
 	p.server.EnableHTTP2 = true
@@ -158,6 +158,10 @@ func (p *Proxy) serve(w http.ResponseWriter, incoming *http.Request) {
 }
 
 func (p *Proxy) forward(w http.ResponseWriter, incoming *http.Request, request *Request, fault Fault) {
+	if request.Verb == "watch" {
+		incoming = incoming.Clone(incoming.Context())
+		askForJSON(incoming.Header)
+	}
 	forwarder := httputil.ReverseProxy{
 		Rewrite:      func(out *httputil.ProxyRequest) { out.SetURL(p.upstream) },
 		Transport:    p.transport,
