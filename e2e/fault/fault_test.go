@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"fleetops.dev/e2e/cluster"
 	"fleetops.dev/e2e/fault"
 	"fleetops.dev/e2e/operators"
+	"fleetops.dev/e2e/suite"
 )
 
 // Runs mostly wait, so more of them than cores fit.
@@ -43,55 +45,108 @@ func chosen(t *testing.T, faults []fault.Fault, withRestart bool) []fault.Fault 
 	})
 }
 
-type tally struct {
-	mu     sync.Mutex
-	struck map[string]int
+// player plays the faults of all operators, and keeps the score.
+type player struct {
+	slots chan struct{}
+
+	mu      sync.Mutex
+	chosen  int
+	passed  map[string]int
+	retried int
 }
 
-func (tally *tally) play(t *testing.T, stage fault.Stage, clean fault.Outcome, f fault.Fault) {
-	outcome, report := stage.Play(t.Context(), f)
-	if assert.NoError(t, report, f.String()) && assert.NoError(t, f.Judge(clean, outcome), f.String()) && outcome.Struck {
-		tally.mu.Lock()
-		defer tally.mu.Unlock()
-		tally.struck[f.Family]++
+func (p *player) playOperator(t *testing.T, operator suite.Suite) {
+	require.GreaterOrEqual(t, len(operator.Scenarios), 3)
+	c := cluster.Start(t, operator.CRDs...)
+	// With leader election, each kill would cost a Lease's lifetime.
+	release := c.Install(t, operator.Operator, operator.Values, "leaderElection: {enabled: false}")
+	var values string
+	for i, scenario := range operator.Scenarios {
+		t.Run(scenario.Name, func(t *testing.T) {
+			if scenario.Values != values {
+				values = scenario.Values
+				release.Upgrade(t, values)
+			}
+			p.playScenario(t, fault.Stage{Cluster: c, Release: release, Scenario: scenario}, i == 0)
+		})
+	}
+}
+
+func (p *player) playScenario(t *testing.T, stage fault.Stage, withRestart bool) {
+	clean, planned, err := stage.Plan(t.Context())
+	require.NoError(t, err)
+	faults := chosen(t, slices.Clone(planned), withRestart)
+	t.Logf("playing %d of %d faults", len(faults), len(planned))
+	p.mu.Lock()
+	p.chosen += len(faults)
+	p.mu.Unlock()
+
+	var running sync.WaitGroup
+	for _, f := range faults {
+		switch {
+		case f.Alone:
+		case f.Slow:
+			// It only waits, so it needs no slot.
+			running.Go(func() { p.playFault(t, stage, clean, f) })
+		default:
+			p.slots <- struct{}{}
+			running.Go(func() {
+				p.playFault(t, stage, clean, f)
+				<-p.slots
+			})
+		}
+	}
+	running.Wait()
+	for _, f := range faults {
+		if f.Alone {
+			p.playFault(t, stage, clean, f)
+		}
+	}
+}
+
+func (p *player) playFault(t *testing.T, stage fault.Stage, clean fault.Outcome, f fault.Fault) {
+	if t.Failed() {
+		return
+	}
+	misses, err := stage.Strike(t.Context(), clean, f)
+	if !assert.NoError(t, err) {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.passed[f.Family]++
+	if misses > 0 {
+		p.retried++
+		t.Logf("%s struck only in run %d", f, misses+1)
 	}
 }
 
 func TestFaults(t *testing.T) {
-	passed := tally{struck: map[string]int{}}
+	p := player{slots: make(chan struct{}, runsAtOnce), passed: map[string]int{}}
+	// Each operator has a cluster of its own, so the others keep the cores busy
+	// while one restarts its API server. t.Parallel would allow only one for each core.
+	var running sync.WaitGroup
 	for _, operator := range operators.Controllers() {
-		t.Run(operator.Operator, func(t *testing.T) {
-			require.GreaterOrEqual(t, len(operator.Scenarios), 3)
-			c := cluster.Start(t, operator.CRDs...)
-			// With leader election, each kill would cost a Lease's lifetime.
-			release := c.Install(t, operator.Operator, operator.Values, "leaderElection: {enabled: false}")
-			for i, scenario := range operator.Scenarios {
-				t.Run(scenario.Name, func(t *testing.T) {
-					release.Upgrade(t, scenario.Values)
-					stage := fault.Stage{Cluster: c, Release: release, Scenario: scenario}
-					clean, report := stage.Play(t.Context(), fault.None)
-					require.NoError(t, report, "the clean run")
-
-					faults := chosen(t, fault.All(clean), i == 0)
-					cluster.Parallel(t, len(faults), runsAtOnce, func(_ cluster.T, i int) {
-						if !faults[i].Alone && !t.Failed() {
-							passed.play(t, stage, clean, faults[i])
-						}
-					})
-					for _, f := range faults {
-						if f.Alone && !t.Failed() {
-							passed.play(t, stage, clean, f)
-						}
-					}
-				})
-			}
-		})
+		running.Go(func() { t.Run(operator.Operator, func(t *testing.T) { p.playOperator(t, operator) }) })
 	}
+	running.Wait()
 
 	total := 0
-	for _, family := range slices.Sorted(maps.Keys(passed.struck)) {
-		t.Logf("%5d %s", passed.struck[family], family)
-		total += passed.struck[family]
+	for _, family := range slices.Sorted(maps.Keys(p.passed)) {
+		t.Logf("%5d %s", p.passed[family], family)
+		total += p.passed[family]
 	}
-	t.Logf("%5d fault runs ended like their clean run", total)
+	t.Logf("%5d of %d faults struck and ended like their clean run; %d of them needed another run to strike", total, p.chosen, p.retried)
+	if !t.Failed() {
+		require.NotZero(t, p.chosen, "FAULTS=%q selects no fault in the scenarios that ran", os.Getenv("FAULTS"))
+	}
+}
+
+func TestTheSuiteFailsIfNoFaultIsSelected(t *testing.T) {
+	t.Parallel()
+	command := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestFaults$/vmc-status/imported")
+	command.Env = append(os.Environ(), "FAULTS=kill after write 999")
+	result := cluster.Exec(t, command)
+	require.Contains(t, result.Stdout, `FAULTS="kill after write 999" selects no fault`)
+	require.NotZero(t, result.ExitCode)
 }

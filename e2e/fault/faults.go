@@ -1,17 +1,22 @@
 package fault
 
 import (
+	"context"
 	"fmt"
-	"net/http"
-	"slices"
 	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	"fleetops.dev/e2e/cluster"
 	"fleetops.dev/e2e/proxy"
 )
 
-// staleTime is how long an operator gets to act on a stale cache.
-const staleTime = 600 * time.Millisecond
+const (
+	// staleTime is how long an operator gets to act on a stale cache.
+	staleTime = 600 * time.Millisecond
+	// strikeTime is how long a run waits for the watch or the event that its fault needs.
+	strikeTime = 10 * time.Second
+)
 
 // Fault is one way for a run to go wrong.
 type Fault struct {
@@ -26,42 +31,32 @@ type Fault struct {
 	// scenario's stated end state then stands in for the clean run's.
 	hidesStates bool
 	play        func(*run)
+	// atLast is set for a fault at the Nth request or write. It returns the same
+	// fault at the last one of a run that ended before the Nth.
+	atLast func(short Outcome) Fault
 }
 
 func (f Fault) String() string { return f.Family + " " + f.Where }
 
-// None is the clean run.
-var None = Fault{Family: "none", play: (*run).straight}
+func anyRequest(proxy.Request) bool { return true }
 
-// All returns every fault that applies to a scenario, given its clean run.
-func All(clean Outcome) (faults []Fault) {
-	var writes int
-	var watched []string
-	for n, request := range clean.requests {
-		for _, status := range []int{http.StatusConflict, http.StatusTooManyRequests, http.StatusInternalServerError, http.StatusGatewayTimeout} {
-			faults = append(faults, failRequest(n+1, status))
-		}
-		if request.IsWrite() {
-			writes++
-			faults = append(faults, killAfterWrite(writes, false), killAfterWrite(writes, true), loseReply(writes))
-		}
-		if request.Verb == "watch" && request.Resource != "customresourcedefinitions" && !slices.Contains(watched, request.Resource) {
-			watched = append(watched, request.Resource)
-		}
+// atNth is a fault at the nth of the requests that count. where has a %d for n.
+func atNth(family, where string, n int, counts func(proxy.Request) bool, faults func(*run) (nth, later proxy.Fault)) Fault {
+	return Fault{
+		Family: family, Where: fmt.Sprintf(where, n),
+		play: func(r *run) {
+			nth, later := faults(r)
+			r.strikeNth(n, counts, nth, later)
+		},
+		atLast: func(short Outcome) Fault {
+			return atNth(family, where, max(1, min(n, short.made(counts))), counts, faults)
+		},
 	}
-	faults = append(faults, hangWrite(1), hangWrite(writes))
+}
 
-	slices.Sort(watched)
-	for first := range clean.steps {
-		faults = append(faults, restartAPIServer(first))
-		for last := first; last == first || last < len(clean.steps) && clean.steps[last].Blind; last++ {
-			faults = append(faults, whileDown(first, last))
-			for _, resource := range watched {
-				faults = append(faults, holdWatch(resource, first, last, false), holdWatch(resource, first, last, true))
-			}
-		}
-	}
-	return faults
+// once leaves the later requests alone.
+func once(fault proxy.Fault) func(*run) (nth, later proxy.Fault) {
+	return func(*run) (nth, later proxy.Fault) { return fault, proxy.Fault{} }
 }
 
 // strikeNth plays the scenario with fault on the nth request that counts, and after on all later ones.
@@ -83,21 +78,17 @@ func (r *run) strikeNth(n int, counts func(proxy.Request) bool, fault, after pro
 }
 
 func failRequest(n, status int) Fault {
-	return Fault{Family: fmt.Sprintf("status %d", status), Where: fmt.Sprintf("at request %d", n), play: func(r *run) {
-		r.strikeNth(n, func(proxy.Request) bool { return true }, proxy.Fault{Status: status}, proxy.Fault{})
-	}}
+	return atNth(fmt.Sprintf("status %d", status), "at request %d", n, anyRequest, once(proxy.Fault{Status: status}))
 }
 
 func hangWrite(n int) Fault {
-	return Fault{Family: "no answer", Where: fmt.Sprintf("to write %d", n), Slow: true, play: func(r *run) {
-		r.strikeNth(n, proxy.Request.IsWrite, proxy.Fault{Hang: true}, proxy.Fault{})
-	}}
+	fault := atNth("no answer", "to write %d", n, proxy.Request.IsWrite, once(proxy.Fault{Hang: true}))
+	fault.Slow = true
+	return fault
 }
 
 func loseReply(n int) Fault {
-	return Fault{Family: "lost reply", Where: fmt.Sprintf("to write %d", n), play: func(r *run) {
-		r.strikeNth(n, proxy.Request.IsWrite, proxy.Fault{LoseReply: true}, proxy.Fault{})
-	}}
+	return atNth("lost reply", "to write %d", n, proxy.Request.IsWrite, once(proxy.Fault{LoseReply: true}))
 }
 
 func killAfterWrite(n int, replyLost bool) Fault {
@@ -105,7 +96,7 @@ func killAfterWrite(n int, replyLost bool) Fault {
 	if replyLost {
 		family = "kill with lost reply"
 	}
-	return Fault{Family: family, Where: fmt.Sprintf("after write %d", n), play: func(r *run) {
+	return atNth(family, "after write %d", n, proxy.Request.IsWrite, func(r *run) (nth, later proxy.Fault) {
 		kill := func() {
 			process := r.process.Load()
 			r.doomed.Store(process)
@@ -116,8 +107,8 @@ func killAfterWrite(n int, replyLost bool) Fault {
 			}
 		}
 		// Nothing else gets through until the supervisor has seen the process die.
-		r.strikeNth(n, proxy.Request.IsWrite, proxy.Fault{Landed: kill, LoseReply: replyLost}, proxy.Fault{Hang: true})
-	}}
+		return proxy.Fault{Landed: kill, LoseReply: replyLost}, proxy.Fault{Hang: true}
+	})
 }
 
 // during plays the scenario with the steps from first to last done between begin and end.
@@ -130,7 +121,6 @@ func (r *run) during(first, last int, begin, between, end func()) {
 		between()
 	}
 	end()
-	r.struck.Store(true)
 	r.settle(last)
 	r.perform(last+1, len(r.steps))
 }
@@ -144,7 +134,10 @@ func steps(first, last int) string {
 
 func whileDown(first, last int) Fault {
 	return Fault{Family: "operator down", Where: steps(first, last), hidesStates: last > first, play: func(r *run) {
-		r.during(first, last, func() { r.stop() }, func() {}, r.start)
+		r.during(first, last, func() { r.stop() }, func() {}, func() {
+			r.struck.Store(r.process.Load().Exited())
+			r.start()
+		})
 	}}
 }
 
@@ -157,16 +150,42 @@ func holdWatch(resource string, first, last int, expire bool) Fault {
 		var release func()
 		hold := func() { release = r.proxy.HoldWatches(resource) }
 		r.during(first, last, hold, func() { cluster.Sleep(r.t, staleTime) }, func() {
+			defer release()
 			if expire {
-				r.proxy.ExpireWatches(resource)
+				r.expireWatch(resource)
+			} else {
+				r.awaitHeldEvent(resource)
 			}
-			release()
 		})
 	}}
 }
 
+// awaitHeldEvent gives an event that comes late its staleTime too.
+func (r *run) awaitHeldEvent(resource string) {
+	held := func() bool { return r.proxy.Watches()[resource].Held > 0 }
+	if !held() && r.comesTrue(held) {
+		cluster.Sleep(r.t, staleTime)
+	}
+	r.struck.Store(held())
+}
+
+func (r *run) expireWatch(resource string) {
+	if r.comesTrue(func() bool { return r.proxy.Watches()[resource].Open > 0 }) {
+		r.proxy.ExpireWatches(resource)
+		r.struck.Store(r.comesTrue(func() bool { return r.proxy.Watches()[resource].Expired > 0 }))
+	}
+}
+
+func (r *run) comesTrue(condition func() bool) bool {
+	return wait.PollUntilContextTimeout(r.t.Context(), 10*time.Millisecond, strikeTime, true,
+		func(context.Context) (bool, error) { return condition(), nil }) == nil
+}
+
 func restartAPIServer(step int) Fault {
 	return Fault{Family: "API server restart", Where: steps(step, step), Alone: true, play: func(r *run) {
-		r.during(step, step, func() {}, func() {}, func() { r.Cluster.RestartAPIServer(r.t) })
+		r.during(step, step, func() {}, func() {}, func() {
+			r.Cluster.RestartAPIServer(r.t)
+			r.struck.Store(true)
+		})
 	}}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/yaml"
 
+	"fleetops.dev/e2e/cluster"
 	"fleetops.dev/e2e/proxy"
 	"fleetops.dev/e2e/suite"
 )
@@ -27,6 +28,19 @@ type Outcome struct {
 
 	requests []proxy.Request
 	steps    []suite.Step
+	// watches is set in a clean run: the counts before the first step, and after each.
+	watches []map[string]proxy.WatchCounts
+	objects []cluster.Ref
+}
+
+// made returns how many of the run's requests count.
+func (o Outcome) made(counts func(proxy.Request) bool) (n int) {
+	for _, request := range o.requests {
+		if counts(request) {
+			n++
+		}
+	}
+	return n
 }
 
 var masks = []struct {
@@ -52,11 +66,13 @@ func mask(text, namespace string) string {
 
 func (r *run) outcome() Outcome {
 	var objects []string
+	var refs []cluster.Ref
 	for _, kind := range r.Scenario.Compared {
 		for _, object := range r.Cluster.List(r.t, kind, r.namespace) {
 			if object.GetNamespace() == "" && !strings.Contains(object.GetName(), r.namespace) {
 				continue
 			}
+			refs = append(refs, object.Ref())
 			// These count writes and name writers; they are not state.
 			object.SetManagedFields(nil)
 			object.SetResourceVersion("")
@@ -70,8 +86,8 @@ func (r *run) outcome() Outcome {
 	}
 	slices.Sort(objects)
 	return Outcome{
-		State: strings.Join(objects, "---\n"), Counts: count(r.proxy.Writes()), Struck: r.struck.Load(),
-		requests: r.proxy.Requests(), steps: r.steps,
+		State: strings.Join(objects, "---\n"), Counts: count(r.proxy.Writes()),
+		requests: r.proxy.Requests(), steps: r.steps, watches: r.watches, objects: refs,
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"fleetops.dev/e2e/cluster"
 	"fleetops.dev/e2e/proxy"
@@ -34,6 +36,7 @@ type run struct {
 	proxy     *proxy.Proxy
 	steps     []suite.Step
 	struck    atomic.Bool
+	watches   []map[string]proxy.WatchCounts
 
 	process atomic.Pointer[cluster.Process]
 	// doomed is the process that a fault has killed, or is about to.
@@ -55,19 +58,40 @@ func (s Stage) Play(ctx context.Context, fault Fault) (outcome Outcome, report e
 		}()
 		fault.play(r)
 
-		// After a kill on the last write, the next process must get its chance to do harm.
-		r.awaitReady()
-		cluster.AwaitSilence(t, restTime, r.proxy.Writes)
-		r.settle(len(r.steps) - 1)
+		struck := r.struck.Load()
+		r.rest()
+		if !struck && r.struck.Load() {
+			// It struck during the rest, so the operator has not had a whole one since.
+			struck = true
+			r.rest()
+		}
 		outcome = r.outcome()
+		outcome.Struck = struck
+
+		// Later runs would have to read what this one leaves in the kinds that are watched across namespaces.
+		r.stop()
+		for _, ref := range outcome.objects {
+			err := s.Cluster.Client(t, ref.Of, ref.Namespace).Delete(t.Context(), ref.Name, metav1.DeleteOptions{})
+			require.True(t, err == nil || apierrors.IsNotFound(err), "deleting %s: %v", ref, err)
+		}
 	})
 	return outcome, report
 }
 
+// rest waits until the operator has stopped writing, and checks the stated end state.
+func (r *run) rest() {
+	// After a kill on the last write, the next process must get its chance to do harm.
+	r.awaitReady()
+	cluster.AwaitSilence(r.t, restTime, r.proxy.Writes)
+	r.settle(len(r.steps) - 1)
+}
+
 // start runs the operator and, like a kubelet, starts it again when it exits.
 func (r *run) start() {
+	// Nothing scrapes a run, and the metrics server makes itself a certificate at each start.
+	args := []string{"--watch-namespace=" + r.namespace, "--metrics-bind-address=0"}
 	launch := func() *cluster.Process {
-		process := r.Release.Launch(r.t, cluster.Replica{Proxy: r.proxy, Args: []string{"--watch-namespace=" + r.namespace}})
+		process := r.Release.Launch(r.t, cluster.Replica{Proxy: r.proxy, Args: args})
 		r.process.Store(process)
 		return process
 	}
