@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Puts the named tools in .tools/bin, from conda-forge when micromamba is on the
-# PATH and with the Go toolchain alone otherwise.
+# PATH, and otherwise with the Go toolchain or from Kubernetes' own releases.
 set -euo pipefail
 
 kubernetes=1.34.3
@@ -12,7 +12,8 @@ golangci_lint=2.12.2
 actionlint=1.7.12
 controller_gen=v0.22.0
 
-tools=$(cd "$(dirname "$0")/.." && pwd)/.tools
+root=$(cd "$(dirname "$0")/.." && pwd)
+tools=$root/.tools
 mkdir -p "$tools/bin"
 
 go_install() { GOWORK=off GOBIN="$tools/bin" go install "$1"; }
@@ -28,6 +29,26 @@ from_envtest() {
   ln -sf "$assets/$1" "$tools/bin/$1"
 }
 
+# envtest's archives have no controller manager. Kubernetes releases it for Linux only.
+from_kubernetes_release() {
+  local url
+  url=https://dl.k8s.io/release/v$kubernetes/bin/linux/$(go env GOHOSTARCH)/$1
+  curl --fail --silent --show-error --location --output "$tools/$1.download" "$url"
+  echo "$(curl --fail --silent --show-error --location "$url.sha256")  $tools/$1.download" | sha256sum --check --quiet
+  chmod +x "$tools/$1.download"
+  mv "$tools/$1.download" "$tools/bin/$1"
+}
+
+# The tests read the managers' manifests from the modules that hack/capi pins, so
+# the binaries must follow that file. go build leaves alone one that is current.
+build_cluster_api() {
+  local manager
+  for manager in core=core control-plane=controlplane/kubeadm bootstrap=bootstrap/kubeadm dev=test/infrastructure/docker; do
+    echo "Building .tools/bin/capi-${manager%=*}"
+    GOWORK=off go -C "$root/hack/capi" build -ldflags='-s -w' -o "$tools/bin/capi-${manager%=*}" "sigs.k8s.io/cluster-api/${manager#*=}"
+  done
+}
+
 # install TOOL CONDA_PACKAGE FALLBACK...
 install() {
   if command -v micromamba >/dev/null; then from_conda "$1" "$2"; else "${@:3}"; fi
@@ -35,12 +56,14 @@ install() {
 
 for tool in "$@"; do
   case $tool in
+    cluster-api) build_cluster_api; continue ;;
     kube-apiserver | etcd | kubectl) [ ! -x "${KUBEBUILDER_ASSETS:-/nonexistent}/$tool" ] || continue ;;
   esac
   [ ! -x "$tools/bin/$tool" ] || continue
   echo "Installing $tool into .tools/bin"
   case $tool in
     kube-apiserver) install "$tool" "kubernetes-server=$kubernetes" from_envtest "$tool" ;;
+    kube-controller-manager) install "$tool" "kubernetes-server=$kubernetes" from_kubernetes_release "$tool" ;;
     kubectl) install "$tool" "kubernetes-client=$kubernetes" from_envtest "$tool" ;;
     etcd) install "$tool" "etcd=$etcd" from_envtest "$tool" ;;
     helm) install "$tool" "kubernetes-helm=$helm" go_install "helm.sh/helm/v4/cmd/helm@v4.2.4" ;;

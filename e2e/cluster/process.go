@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -86,14 +85,7 @@ func (r *Release) Launch(t T, replica Replica) *Process {
 	args, p.Addresses = pod.args(t, env, replica.Args)
 	require.NoError(t, pod.project(t.Context()))
 
-	log, err := os.Create(p.LogFile)
-	require.NoError(t, err)
-	defer log.Close()
-	p.command = exec.Command("/bin/sh", append([]string{"-c", tether, "sh", binary}, args...)...)
-	p.command.Env = append(env, "PATH="+os.Getenv("PATH"), "KUBECONFIG="+pod.kubeconfig(t, server, ca))
-	p.command.Stdout, p.command.Stderr = log, log
-	p.command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	require.NoError(t, p.command.Start())
+	p.command = startTethered(t, binary, args, append(env, "KUBECONFIG="+pod.kubeconfig(t, server, ca)), p.LogFile)
 
 	running, ended := context.WithCancel(context.Background())
 	go func() {
@@ -107,10 +99,7 @@ func (r *Release) Launch(t T, replica Replica) *Process {
 	go p.tend(running)
 	t.Cleanup(func() {
 		p.Kill()
-		if t.Failed() {
-			lines := strings.Split(p.Log(), "\n")
-			t.Logf("last log lines of %s:\n%s", pod.name, strings.Join(lines[max(0, len(lines)-25):], "\n"))
-		}
+		logIfFailed(t, pod.name, p.Log())
 	})
 	return p
 }

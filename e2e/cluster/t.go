@@ -62,14 +62,20 @@ func Try(ctx context.Context, body func(t T)) error {
 // Eventually repeats check until it passes, and fails with its last report if it never does.
 func Eventually(t T, check func(t T)) {
 	t.Helper()
-	deadline := time.Now().Add(Patience)
+	Within(t, Patience, check)
+}
+
+// Within is Eventually for something that takes longer than Patience allows.
+func Within(t T, patience time.Duration, check func(t T)) {
+	t.Helper()
+	deadline := time.Now().Add(patience)
 	for pause := 10 * time.Millisecond; ; pause = min(pause*3/2, 250*time.Millisecond) {
 		report := Try(t.Context(), check)
 		if report == nil {
 			return
 		}
 		if time.Now().After(deadline) {
-			t.Errorf("still not so after %s:\n%v", Patience, report)
+			t.Errorf("still not so after %s:\n%v", patience, report)
 			t.FailNow()
 		}
 		Sleep(t, pause)

@@ -23,7 +23,7 @@ func Path(elements ...string) string {
 	return filepath.Join(filepath.Dir(thisFile), "..", "..", filepath.Join(elements...))
 }
 
-// Tool returns the path of kube-apiserver, etcd, kubectl or helm.
+// Tool returns the path of a program that hack/tools.sh installs.
 func Tool(t T, name string) string {
 	t.Helper()
 	if assets := os.Getenv("KUBEBUILDER_ASSETS"); assets != "" {
@@ -32,7 +32,7 @@ func Tool(t T, name string) string {
 		}
 	}
 	path := Path(".tools", "bin", name)
-	require.FileExists(t, path, "run `make tools` first")
+	require.FileExists(t, path, "run `make tools` first, or the make target of this suite")
 	return path
 }
 
@@ -109,7 +109,11 @@ var portsHandedOut sync.Map
 func FreeAddress(t T) string {
 	t.Helper()
 	for range 1000 {
-		address := fmt.Sprintf("127.0.0.1:%d", 12000+rand.IntN(20000))
+		port := 12000 + rand.IntN(20000)
+		if port >= 19000 && port < 20200 {
+			continue // Cluster API's in-memory provider takes 19000, and counts up from 20000.
+		}
+		address := fmt.Sprintf("127.0.0.1:%d", port)
 		if _, used := portsHandedOut.LoadOrStore(address, true); used {
 			continue
 		}
