@@ -10,7 +10,8 @@ spec:
     matchExpressions:
       - {key: cluster.x-k8s.io/control-plane, operator: Exists}
   unhealthyConditions:
-    - {type: Ready, status: Unknown, timeout: 480s}
+    # Spell a duration as Cluster API returns it. With 480s or 8m, each apply would count as a change.
+    - {type: Ready, status: Unknown, timeout: 8m0s}
   remediationTemplate:
     apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
     kind: Metal3RemediationTemplate
