@@ -101,7 +101,6 @@ require (
 )
 
 require (
-	fleetops.dev/pkg v0.0.0
 	github.com/evanphx/json-patch/v5 v5.9.11
 	github.com/go-logr/logr v1.4.4
 	github.com/prometheus/client_model v0.6.2

@@ -26,10 +26,7 @@ func measureController(t cluster.T, s settings, operator suite.Suite, results *r
 		small, bare = site.takeTurns(t, recorded, writers, 3)
 		site.compareRates(t, small, bare, recorded.describe(writers), results)
 		results.memory(fmt.Sprintf("%d objects", s.small), small.memory, 80)
-		site.trial(t, func(t cluster.T, _ *observer) {
-			site.cluster.AddClutter(t)
-			results.clutter(site.converge(t, observe(t, site.cluster, site.fleet), direct).memory, small.memory)
-		})
+		site.compareWithClutter(t, small, results)
 	})
 	if s.large == 0 {
 		return
@@ -57,6 +54,13 @@ func measureController(t cluster.T, s settings, operator suite.Suite, results *r
 	results.memory(fmt.Sprintf("%d objects", s.large), large.memory, 256)
 	results.add(fmt.Sprintf("CPU to converge %d", s.large), short(large.cpu), fmt.Sprintf("%s for %d", short(small.cpu), s.small),
 		ratio(large.cpu, small.cpu), atMost(1.2*float64(s.large)/float64(s.small), "x"))
+}
+
+func (s *site) compareWithClutter(t cluster.T, without convergence, results *rows) {
+	s.trial(t, func(t cluster.T, _ *observer) {
+		s.cluster.AddClutter(t)
+		results.clutter(s.converge(t, observe(t, s.cluster, s.fleet), direct).memory, without.memory)
+	})
 }
 
 // bestWriters returns the concurrency at which the bare client is fastest.

@@ -20,6 +20,7 @@ type settings struct {
 	seed         uint64
 	small, large int
 	profiles     string
+	against      string
 }
 
 func main() {
@@ -28,6 +29,7 @@ func main() {
 	flag.IntVar(&s.small, "small", 1000, "objects in the small fleet")
 	flag.IntVar(&s.large, "large", 10000, "objects in the large fleet; 0 leaves it out")
 	flag.StringVar(&s.profiles, "profiles", "", "folder for CPU and heap profiles of each convergence, taken in runs of their own")
+	flag.StringVar(&s.against, "against", "", "folder with an earlier build's binaries; the part fleet then only compares CPU and memory with theirs")
 	parts := flag.String("parts", allParts, "what to measure")
 	flag.Parse()
 
@@ -59,9 +61,12 @@ func main() {
 		}
 		for _, operator := range chosen {
 			rows := results.of(operator.Operator)
-			if operator.Fleet == nil {
+			switch {
+			case operator.Fleet == nil:
 				measure("webhook", operator.Operator, func(t cluster.T) { measureWebhook(t, s, rows) })
-			} else {
+			case s.against != "":
+				measure("fleet", operator.Operator, func(t cluster.T) { measureAgainst(t, s, operator, rows) })
+			default:
 				measure("fleet", operator.Operator, func(t cluster.T) { measureController(t, s, operator, rows) })
 			}
 			if operator.Offline != nil {

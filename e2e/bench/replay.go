@@ -12,6 +12,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 
 	"fleetops.dev/e2e/cluster"
@@ -39,9 +42,7 @@ func scriptOf(t cluster.T, requests []proxy.Request) (recorded script) {
 			recorded = append(recorded, []proxy.Request{request})
 		case request.IsWrite():
 			if request.Name == "" {
-				var created identity
-				require.NoError(t, json.Unmarshal(request.Body, &created))
-				request.Name = created.Metadata.Name
+				request.Name = createdName(t, request)
 			}
 			object := [3]string{request.Resource, request.Namespace, request.Name}
 			if _, seen := position[object]; !seen {
@@ -51,6 +52,17 @@ func scriptOf(t cluster.T, requests []proxy.Request) (recorded script) {
 		}
 	}
 	return recorded
+}
+
+func createdName(t cluster.T, request proxy.Request) string {
+	if request.ContentType == runtime.ContentTypeProtobuf {
+		created, err := runtime.Decode(scheme.Codecs.UniversalDeserializer(), request.Body)
+		require.NoError(t, err)
+		return created.(metav1.Object).GetName()
+	}
+	var created identity
+	require.NoError(t, json.Unmarshal(request.Body, &created))
+	return created.Metadata.Name
 }
 
 func (s script) describe(writers int) string {

@@ -24,6 +24,7 @@ func main() {
 		Controller: true,
 		Flags:      options.AddFlags,
 		Validate:   options.Validate,
+		Scheme:     api.Scheme,
 		Setup:      options.Setup,
 		Commands:   []*cobra.Command{cli.Probe(), cli.List()},
 	})

@@ -10,7 +10,7 @@ import (
 	"fleetops.dev/pkg/annotation"
 )
 
-func TestH7_CountIsAPositiveIntegerOrZero(t *testing.T) {
+func TestCountIsAPositiveIntegerOrZero(t *testing.T) {
 	assert.Zero(t, annotation.SuccessfulHealthchecks.Get(&metav1.ObjectMeta{}))
 	for text, want := range map[string]int{
 		"3": 3, "999": 999, "99999999999999999999": math.MaxInt,

@@ -22,7 +22,7 @@ func bareMetal(release string, additional ...string) capabilities.Request {
 	return capabilities.Request{Release: release, BareMetal: true, BareMetalDefaults: capabilities.DefaultBareMetal, Additional: additional}
 }
 
-func TestO14_WhenCapabilitiesAreComputedAndFromWhichBaseline(t *testing.T) {
+func TestWhenCapabilitiesAreComputedAndFromWhichBaseline(t *testing.T) {
 	for name, test := range map[string]struct {
 		request capabilities.Request
 		want    string
@@ -45,14 +45,14 @@ func TestO14_WhenCapabilitiesAreComputedAndFromWhichBaseline(t *testing.T) {
 	}
 }
 
-func TestO14_BaselineMustMatchExactly(t *testing.T) {
+func TestBaselineMustMatchExactly(t *testing.T) {
 	for _, baseline := range []string{"xv4.1y", "v4.1y", "xv4.1", "v4.", "v4x1", "4.18", "v5.0", "none", "vcurrent", "None\n", " None", "v4.18.1"} {
 		_, err := capabilities.Resolve(capabilities.Request{Baseline: baseline})
 		require.ErrorContains(t, err, "is not a baseline", "%q", baseline)
 	}
 }
 
-func TestO15_TheList(t *testing.T) {
+func TestTheList(t *testing.T) {
 	const defaults = "baremetal Console Insights OperatorLifecycleManager Ingress"
 	for name, test := range map[string]struct {
 		request capabilities.Request
@@ -80,7 +80,7 @@ func TestO15_TheList(t *testing.T) {
 	}
 }
 
-func TestO15_UnmetNeeds(t *testing.T) {
+func TestUnmetNeeds(t *testing.T) {
 	const ingress, olm = "baseline None needs Ingress", "marketplace needs OperatorLifecycleManager"
 	for _, test := range []struct {
 		release, baseline, additional string

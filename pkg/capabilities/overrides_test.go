@@ -17,7 +17,7 @@ func parse(t require.TestingT, text string) capabilities.Overrides {
 	return overrides
 }
 
-func TestO16_OnlyAnObjectIsAccepted(t *testing.T) {
+func TestOnlyAnObjectIsAccepted(t *testing.T) {
 	for _, text := range []string{"null", "[]", "7", `"fips"`, "fips: true", `{"fips":true`, `{} {}`, `{"a":1,"a":2}`, " "} {
 		_, err := capabilities.ParseOverrides(text)
 		require.ErrorContains(t, err, "object", "%q", text)
@@ -26,13 +26,13 @@ func TestO16_OnlyAnObjectIsAccepted(t *testing.T) {
 	require.Equal(t, `{"fips":true}`, parse(t, " {\r\n \"fips\": true }\n").String())
 }
 
-func TestO16_WholeKeysAreReplacedAndNumbersKeepTheirDigits(t *testing.T) {
+func TestWholeKeysAreReplacedAndNumbersKeepTheirDigits(t *testing.T) {
 	current := parse(t, `{"networking":{"a":1},"stale":1,"theirs":9007199254740993}`)
 	merged := current.Merge([]string{"stale"}, parse(t, `{"networking":{"b":2}}`))
 	require.Equal(t, `{"networking":{"b":2},"theirs":9007199254740993}`, merged.String()) //nolint:testifylint // JSONEq would round the number.
 }
 
-func TestO21_JSONIsComparedByValue(t *testing.T) {
+func TestJSONIsComparedByValue(t *testing.T) {
 	require.True(t, parse(t, `{"a":{"x":1.0,"y":"\u003c"},"b":[1]}`).Equal(parse(t, `{ "b":[ 1 ], "a":{"y":"<","x":1} }`)))
 	require.False(t, parse(t, `{"a":[1,2]}`).Equal(parse(t, `{"a":[2,1]}`)))
 	require.False(t, parse(t, `{"a":9007199254740993}`).Equal(parse(t, `{"a":9007199254740992}`)))

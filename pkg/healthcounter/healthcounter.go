@@ -1,4 +1,5 @@
-// Package healthcounter counts checks that succeed in a row, and spaces them.
+// Package healthcounter is the state machine of a streak: checks that must
+// succeed in a row, with a gap between them.
 //
 // The count is stored where people and other programs edit it, also while a
 // check is under way: a lower count restarts the streak, and a high one bypasses it.
@@ -18,54 +19,107 @@ type Policy struct {
 	Interval time.Duration
 }
 
-// Streak is the stored state.
-type Streak struct {
+// Phase is where a streak stands.
+type Phase uint8
+
+// The phases. Only Passed keeps its count whatever happens.
+const (
+	// Waiting lasts until State.Due.
+	Waiting Phase = iota
+	// Starting asks the caller to start a check now.
+	Starting
+	Checking
+	// NoTarget means that a check is due and cannot be made. It resets the count.
+	NoTarget
+	// Suspended resets the count too.
+	Suspended
+	// Waived means that no streak is needed.
+	Waived
+	Passed
+)
+
+// Stored is the part of the state that outlives the process.
+type Stored struct {
 	Count       int
 	LastSuccess time.Time
 }
 
+// State is a streak after one step. The zero value is that of a new process.
+type State struct {
+	Stored
+	Phase Phase
+	// Due is when the next check starts, while the phase is Waiting.
+	Due time.Time
+	// Counted says that the step's Check is part of the streak. It is not if the count was edited meanwhile.
+	Counted bool
+
+	lastStart time.Time
+}
+
+// Running reports whether a check is under way. In any other phase, the caller abandons its check.
+func (s State) Running() bool { return s.Phase == Starting || s.Phase == Checking }
+
 // Check is one finished check.
 type Check struct {
-	Good  bool
-	Ended time.Time
-	// CountBefore is the count that the check set out from.
-	CountBefore int
+	Good           bool
+	Started, Ended time.Time
 }
 
-// Passed reports whether the streak is complete or bypassed.
-func (p Policy) Passed(streak Streak) bool { return streak.Count >= p.Successes }
+// Input is what one step is decided from.
+type Input struct {
+	Now time.Time
+	// Stored is as it was just read.
+	Stored Stored
+	// Check is set once the running one has ended.
+	Check                       *Check
+	Suspended, Waived, NoTarget bool
+}
 
-// Record returns the streak after check, and whether the check is part of it.
-// It is not if the streak was restarted or bypassed meanwhile. Recording a check
-// again changes nothing, so a write whose reply was lost can be repeated.
-func (p Policy) Record(streak Streak, check Check) (after Streak, counted bool) {
+// Step returns the next state. Repeating it from the same previous state gives the same
+// result, whether or not that result was stored, so a write that seemed to fail can be repeated.
+func (p Policy) Step(previous State, in Input) State {
+	next := State{Stored: in.Stored, lastStart: previous.lastStart}
+	restarted := in.Stored.Count < previous.Count
+	if check := in.Check; check != nil && previous.Running() {
+		next.lastStart = check.Started
+		switch {
+		case check.Good && check.Ended.Equal(next.LastSuccess), !check.Good && next.Count == 0:
+			next.Counted = true
+		case next.Count >= p.Successes, restarted:
+		case check.Good:
+			next.Stored, next.Counted = Stored{Count: next.Count + 1, LastSuccess: check.Ended}, true
+		default:
+			next.Count, next.Counted = 0, true
+		}
+	}
+
+	due := next.lastStart
+	// A success in the future is another clock's mistake.
+	if next.LastSuccess.After(due) && !next.LastSuccess.After(in.Now) {
+		due = next.LastSuccess
+	}
+	due = due.Add(p.Interval)
+
+	if in.Suspended && next.Count < p.Successes {
+		next.Count = 0
+	}
 	switch {
-	case check.Good && check.Ended.Equal(streak.LastSuccess), !check.Good && streak.Count == 0:
-		return streak, true
-	case p.Passed(streak), streak.Count < check.CountBefore:
-		return streak, false
-	case check.Good:
-		return Streak{Count: streak.Count + 1, LastSuccess: check.Ended}, true
+	case next.Count >= p.Successes:
+		next.Phase = Passed
+	case in.Waived:
+		next.Phase = Waived
+	case in.Suspended:
+		next.Phase = Suspended
+	case previous.Running() && in.Check == nil && !restarted:
+		next.Phase = Checking
+	case in.Now.Before(due):
+		next.Phase, next.Due = Waiting, due
+	case in.NoTarget:
+		next.Phase, next.Count = NoTarget, 0
 	default:
-		return p.Break(streak), true
+		next.Phase, next.lastStart = Starting, in.Now
 	}
-}
-
-// Break resets a streak that has not passed.
-func (p Policy) Break(streak Streak) Streak {
-	if !p.Passed(streak) {
-		streak.Count = 0
-	}
-	return streak
-}
-
-// Due returns when the next check may start, which may be long ago. lastStart
-// is zero if no check is remembered. A success in the future is another clock's mistake.
-func (p Policy) Due(streak Streak, lastStart, now time.Time) time.Time {
-	if streak.LastSuccess.After(lastStart) && !streak.LastSuccess.After(now) {
-		lastStart = streak.LastSuccess
-	}
-	return lastStart.Add(p.Interval)
+	return next
 }
 
 // NextSlot returns the first time after now at which id has its turn. Each id

@@ -17,39 +17,42 @@ var (
 	earlier = now.Add(-10 * time.Second)
 )
 
-func TestRecord(t *testing.T) {
+func TestWhatAFinishedCheckDoesToTheCount(t *testing.T) {
 	for name, test := range map[string]struct {
 		before, stored, want int
 		good, dropped        bool
 	}{
-		"H4 a success adds one":                    {before: 2, stored: 2, good: true, want: 3},
-		"H4 the last success passes":               {before: 4, stored: 4, good: true, want: 5},
-		"H5 a failure resets":                      {before: 4, stored: 4, want: 0},
-		"H5 a failure at zero is reported":         {want: 0},
-		"H7 a restart outlives a success":          {before: 3, stored: 0, good: true, want: 0, dropped: true},
-		"H7 a bypass outlives a success":           {before: 3, stored: 999, good: true, want: 999, dropped: true},
-		"H7 a bypass outlives a failure":           {before: 3, stored: 999, want: 999, dropped: true},
+		"a success adds one":                       {before: 2, stored: 2, good: true, want: 3},
+		"the last success passes":                  {before: 4, stored: 4, good: true, want: 5},
+		"a failure resets":                         {before: 4, stored: 4, want: 0},
+		"a failure at zero is reported":            {want: 0},
+		"a restart outlives a success":             {before: 3, stored: 0, good: true, want: 0, dropped: true},
+		"a bypass outlives a success":              {before: 3, stored: 999, good: true, want: 999, dropped: true},
+		"a bypass outlives a failure":              {before: 3, stored: 999, want: 999, dropped: true},
 		"a success adds to another prober's":       {before: 1, stored: 2, good: true, want: 3},
 		"a failure resets another prober's streak": {before: 1, stored: 2, want: 0},
 	} {
 		t.Run(name, func(t *testing.T) {
-			check := healthcounter.Check{Good: test.good, Ended: now, CountBefore: test.before}
-			want := healthcounter.Streak{Count: test.want, LastSuccess: earlier}
+			previous := healthcounter.State{Stored: healthcounter.Stored{Count: test.before}, Phase: healthcounter.Checking}
+			in := healthcounter.Input{
+				Now: now, Stored: healthcounter.Stored{Count: test.stored, LastSuccess: earlier},
+				Check: &healthcounter.Check{Good: test.good, Started: now, Ended: now},
+			}
+			want := healthcounter.Stored{Count: test.want, LastSuccess: earlier}
 			if test.good && !test.dropped {
 				want.LastSuccess = now
 			}
-			got, counted := policy.Record(healthcounter.Streak{Count: test.stored, LastSuccess: earlier}, check)
-			assert.Equal(t, want, got)
-			assert.Equal(t, !test.dropped, counted)
+			got := policy.Step(previous, in)
+			assert.Equal(t, want, got.Stored)
+			assert.Equal(t, !test.dropped, got.Counted)
 
-			again, counted := policy.Record(got, check)
-			assert.Equal(t, want, again, "recorded twice")
-			assert.Equal(t, !test.dropped, counted, "recorded twice")
+			in.Stored = got.Stored
+			assert.Equal(t, got, policy.Step(previous, in), "repeated after the write had landed")
 		})
 	}
 }
 
-func TestH6_Due(t *testing.T) {
+func TestChecksKeepTheirGap(t *testing.T) {
 	for name, test := range map[string]struct {
 		lastSuccess, lastStart time.Time
 		wait                   time.Duration
@@ -60,12 +63,18 @@ func TestH6_Due(t *testing.T) {
 		"the later of the two counts": {lastSuccess: now, lastStart: earlier, wait: 30 * time.Second},
 		"a future success is ignored": {lastSuccess: now.Add(time.Second)},
 	} {
-		due := policy.Due(healthcounter.Streak{LastSuccess: test.lastSuccess}, test.lastStart, now)
-		assert.Equal(t, test.wait, max(due.Sub(now), 0), name)
+		var previous healthcounter.State
+		in := healthcounter.Input{Now: now, Stored: healthcounter.Stored{LastSuccess: test.lastSuccess}}
+		if !test.lastStart.IsZero() {
+			previous.Phase, in.Check = healthcounter.Checking, &healthcounter.Check{Started: test.lastStart}
+		}
+		got := policy.Step(previous, in)
+		assert.Equal(t, test.wait == 0, got.Phase == healthcounter.Starting, name)
+		assert.Equal(t, test.wait, max(got.Due.Sub(now), 0), name)
 	}
 }
 
-func TestH23_SlotsAreEvenlySpreadAndOnePeriodApart(t *testing.T) {
+func TestSlotsAreEvenlySpreadAndOnePeriodApart(t *testing.T) {
 	var perSecond [60]int
 	for i := range 12000 {
 		id := fmt.Sprint("uid-", i)

@@ -12,14 +12,15 @@ import (
 	"strings"
 	"text/tabwriter"
 	"time"
-	"unicode"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/duration"
 	"k8s.io/apimachinery/pkg/util/validation"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetops.dev/pkg/operator"
-	"fleetops.dev/pkg/served"
+	"fleetops.dev/pkg/report"
 )
 
 // Identity is embedded in every row. It gives the NAMESPACE and NAME columns, and the order.
@@ -47,8 +48,10 @@ type List[R Row] struct {
 	Noun string
 	// Columns follow NAME.
 	Columns []Column[R]
-	// Rows reads the selected namespaces. The order does not matter.
-	Rows func(ctx context.Context, api *served.API, selection served.Selection) ([]R, error)
+	// Scheme has the types that Rows reads.
+	Scheme *runtime.Scheme
+	// Rows reads one namespace, or all if that is empty. The order does not matter.
+	Rows func(ctx context.Context, cluster *operator.Connection, namespace client.InNamespace) ([]R, error)
 }
 
 type options struct {
@@ -79,16 +82,15 @@ func (l List[R]) run(command *cobra.Command, chosen options) error {
 	if chosen.namespace != "" && len(validation.IsDNS1123Label(chosen.namespace)) > 0 {
 		return fmt.Errorf("--namespace %q is not a namespace name", chosen.namespace)
 	}
-	api, usual, err := operator.Connect(command)
+	cluster, err := operator.Connect(command, l.Scheme)
 	if err != nil {
 		return err
 	}
-	var selection served.Selection
-	if !chosen.all {
-		chosen.namespace = cmp.Or(chosen.namespace, usual)
-		selection.Namespaces = []string{chosen.namespace}
+	chosen.namespace = cmp.Or(chosen.namespace, cluster.Namespace)
+	if chosen.all {
+		chosen.namespace = ""
 	}
-	rows, err := l.Rows(command.Context(), api, selection)
+	rows, err := l.Rows(command.Context(), cluster, client.InNamespace(chosen.namespace))
 	if err != nil {
 		return err
 	}
@@ -131,24 +133,11 @@ func (l List[R]) table(out io.Writer, rows []R, withNamespace bool) error {
 	fmt.Fprintln(table, strings.Join(cells, "\t"))
 	for _, row := range rows {
 		for i, column := range columns {
-			cells[i] = cmp.Or(Printable(column.Cell(row)), "-")
+			cells[i] = cmp.Or(report.Printable(column.Cell(row)), "-")
 		}
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}
 	return table.Flush()
-}
-
-// Printable makes text from a cluster safe for one line of a terminal.
-func Printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsSpace(r):
-			return ' '
-		case !unicode.IsPrint(r):
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
 }
 
 // Age is the time since then as kubectl prints it, or "" for the zero time.

@@ -1,5 +1,5 @@
 // Package operator is what every fleetops binary shares: flags, logging, probes,
-// metrics, leader election, shards, Events and the reconcile loop.
+// metrics, leader election, shards, Events, and the manager that controllers are set up with.
 package operator
 
 import (
@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
 )
 
@@ -36,9 +37,13 @@ type Program struct {
 	Flags func(*pflag.FlagSet)
 	// Validate checks those flags, before any request is made.
 	Validate func(Shard) error
-	// Setup starts caches and registers loops and servers. It must not block.
-	// ctx lasts as long as the process.
-	Setup    func(ctx context.Context, runtime *Runtime) error
+	// Scheme has the operator's types.
+	Scheme *runtime.Scheme
+	// Serve, if set, is called once. It adds the servers and checks that last as long as the process.
+	Serve func(*Process) error
+	// Setup adds caches and controllers, and must not block. It is called again, with a
+	// new Manager, when the answer to one of its look-ups changes. ctx ends with the Manager.
+	Setup    func(ctx context.Context, mgr *Manager) error
 	Commands []*cobra.Command
 }
 

@@ -3,41 +3,92 @@ package operator
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
-	"fleetops.dev/pkg/served"
+	"fleetops.dev/pkg/crds"
 )
 
-const podNamespaceFile = "/var/run/secrets/kubernetes.io/serviceaccount/namespace"
+const (
+	podNamespaceFile = "/var/run/secrets/kubernetes.io/serviceaccount/namespace"
+	// requestTimeout limits every request but a watch.
+	requestTimeout = 30 * time.Second
+)
 
 func addConnectionFlags(flags *pflag.FlagSet) {
 	flags.String("kubeconfig", "", "kubeconfig file (default: in-cluster, then $KUBECONFIG, then ~/.kube/config)")
 	flags.String("context", "", "kubeconfig context (default: the current one)")
 }
 
-// Connect gives a subcommand its API server, and the namespace that kubectl would default to.
-func Connect(command *cobra.Command) (api *served.API, namespace string, err error) {
+// Connection is a client that asks the API server every time.
+type Connection struct {
+	client.Client
+	Catalog *crds.Catalog
+	// Namespace is the one that kubectl would default to.
+	Namespace string
+
+	config  *rest.Config
+	options client.Options
+}
+
+// Connect gives a subcommand its API server.
+func Connect(command *cobra.Command, scheme *runtime.Scheme) (*Connection, error) {
 	// A subcommand reports through its error; library logs would only repeat it.
 	ctrllog.SetLogger(logr.Discard())
 	klog.SetLogger(logr.Discard())
+	return connect(command, scheme)
+}
+
+func connect(command *cobra.Command, scheme *runtime.Scheme) (*Connection, error) {
 	config, namespace, err := loadConfig(command)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	if err := checkReachable(command.Context(), config); err != nil {
-		return nil, "", err
+		return nil, err
 	}
-	api, err = served.Dial(command.Context(), config, served.Config{Log: logr.Discard(), FieldManager: command.Root().Name()})
-	return api, namespace, err
+	transport, err := rest.TransportFor(config)
+	if err != nil {
+		return nil, err
+	}
+	httpClient := &http.Client{Transport: transport, Timeout: requestTimeout}
+	discovery, err := apiutil.NewDynamicRESTMapper(config, httpClient)
+	if err != nil {
+		return nil, err
+	}
+	crdScheme := runtime.NewScheme()
+	utilruntime.Must(apiextensionsv1.AddToScheme(crdScheme))
+	crdReader, err := client.New(config, client.Options{HTTPClient: httpClient, Scheme: crdScheme, Mapper: crdMapper()})
+	if err != nil {
+		return nil, err
+	}
+	c := &Connection{Catalog: crds.NewCatalog(crdReader, discovery), Namespace: namespace, config: config}
+	c.options = client.Options{HTTPClient: httpClient, Scheme: scheme, Mapper: c.Catalog, FieldOwner: command.Root().Name()}
+	c.Client, err = client.New(config, c.options)
+	return c, err
+}
+
+// crdMapper knows only CRDs, which every cluster serves.
+func crdMapper() meta.RESTMapper {
+	mapper := meta.NewDefaultRESTMapper(nil)
+	mapper.Add(crds.Kind, meta.RESTScopeRoot)
+	return mapper
 }
 
 func loadConfig(command *cobra.Command) (config *rest.Config, namespace string, err error) {

@@ -3,39 +3,55 @@ package operator
 import (
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/go-logr/logr"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/tools/events"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"fleetops.dev/pkg/report"
 )
 
-func TestAStandingProblemIsSentOncePerCause(t *testing.T) {
-	events := &Events{log: logr.Discard(), queue: make(chan *notice, 10), standing: map[types.UID][]Problem{}}
-	one, other := corev1.ObjectReference{UID: "1"}, corev1.ObjectReference{UID: "2"}
-	a, b := Problem{"Risk", "a"}, Problem{"Risk", "b"}
-
-	events.Standing(one, a)
-	events.Standing(one, a)
-	events.Standing(one, b, a)
-	events.Standing(other, a)
-	events.Standing(one)
-	events.Standing(one, a)
-	events.Forget(one.UID)
-	events.Forget(other.UID)
-
-	close(events.queue)
-	var sent []string
-	for notice := range events.queue {
-		sent = append(sent, string(notice.about.UID)+notice.Message)
+func recordedNotes(record func(*Events)) (notes []string) {
+	recorder := events.NewFakeRecorder(10)
+	record(&Events{recorder: recorder, scheme: scheme.Scheme, log: logr.Discard()})
+	close(recorder.Events)
+	for event := range recorder.Events {
+		notes = append(notes, strings.TrimPrefix(event, "Warning Risk "))
 	}
-	require.Equal(t, []string{"1a", "1b", "2a", "1a"}, sent)
-	require.Empty(t, events.standing)
+	return notes
 }
 
-func TestALongNoteIsCutBetweenCharacters(t *testing.T) {
-	note := cut("a"+strings.Repeat("é", maxNoteBytes), maxNoteBytes)
-	require.Len(t, note, maxNoteBytes-1)
-	require.True(t, utf8.ValidString(note))
+func configMap(name string, uid types.UID) client.Object {
+	return &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: name, UID: uid}}
+}
+
+func TestAStandingProblemIsSentOnceForEachCause(t *testing.T) {
+	one, other, successor := configMap("one", "1"), configMap("other", "2"), configMap("one", "3")
+	a, b := report.Problem{Reason: "Risk", Message: "a"}, report.Problem{Reason: "Risk", Message: "b"}
+	for name, test := range map[string]struct {
+		then func(*Events)
+		want []string
+	}{
+		"the same again":       {func(e *Events) { e.Standing(one, a) }, []string{"a"}},
+		"one more":             {func(e *Events) { e.Standing(one, b, a) }, []string{"a", "b"}},
+		"on another object":    {func(e *Events) { e.Standing(other, a) }, []string{"a", "a"}},
+		"on a successor":       {func(e *Events) { e.Standing(successor, a) }, []string{"a", "a"}},
+		"after it was mended":  {func(e *Events) { e.Standing(one); e.Standing(one, a) }, []string{"a", "a"}},
+		"after it's forgotten": {func(e *Events) { e.Forget("ConfigMap", client.ObjectKey{Name: "one"}); e.Standing(one, a) }, []string{"a", "a"}},
+	} {
+		require.Equal(t, test.want, recordedNotes(func(e *Events) { e.Standing(one, a); test.then(e) }), name)
+	}
+}
+
+func TestANoteStaysTextAndFitsTheLimit(t *testing.T) {
+	notes := recordedNotes(func(e *Events) {
+		e.Warning(configMap("one", "1"), "Risk", "100%d\x1b\n")
+		e.Warning(configMap("one", "1"), "Risk", "a"+strings.Repeat("é", maxNoteBytes))
+	})
+	require.Equal(t, []string{"100%d\uFFFD ", "a" + strings.Repeat("é", maxNoteBytes/2-1)}, notes)
 }

@@ -8,8 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
-
-	"fleetops.dev/pkg/served"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 )
 
 // Shard is the part of the fleet that one release acts on.
@@ -20,13 +19,19 @@ type Shard struct {
 	Labels labels.Selector
 }
 
-// Main selects the shard's objects of the main kind.
-func (s Shard) Main() served.Selection {
-	return served.Selection{Namespaces: s.Namespaces, Labels: s.Labels}
+// HasNamespace reports whether the shard reaches into namespace.
+func (s Shard) HasNamespace(namespace string) bool {
+	return len(s.Namespaces) == 0 || slices.Contains(s.Namespaces, namespace)
 }
 
-// Related selects the objects of another kind in the shard's namespaces.
-func (s Shard) Related() served.Selection { return served.Selection{Namespaces: s.Namespaces} }
+// InNamespaces limits a cache to namespaces. With none the result is empty, which means all.
+func InNamespaces(namespaces ...string) map[string]cache.Config {
+	configs := map[string]cache.Config{}
+	for _, namespace := range namespaces {
+		configs[namespace] = cache.Config{}
+	}
+	return configs
+}
 
 func newShard(namespaces []string, selector string) (Shard, error) {
 	for _, namespace := range namespaces {

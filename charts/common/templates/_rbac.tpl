@@ -21,7 +21,7 @@ automountServiceAccountToken: false
 {{- $grants := dict -}}
 {{- $namespaced := $rules.namespaced | default list -}}
 {{- if hasKey $values "workers" -}}
-{{- $namespaced = append $namespaced (dict "apiGroups" (list "events.k8s.io") "resources" (list "events") "verbs" (list "create")) -}}
+{{- $namespaced = append $namespaced (dict "apiGroups" (list "events.k8s.io") "resources" (list "events") "verbs" (list "create" "patch")) -}}
 {{- end -}}
 {{- include "common.grant" (list $grants "" $rules.cluster $values.dryRun) -}}
 {{- range $values.watchNamespaces | default (list "") | uniq -}}

@@ -40,7 +40,7 @@ func startTarpit(t *testing.T) (netip.AddrPort, *atomic.Int64) {
 	return netip.MustParseAddrPort(listener.Addr().String()), &open
 }
 
-func TestH20_HungTargetsDelayNobodyAndLeaveNothingBehind(t *testing.T) {
+func TestHungTargetsDelayNobodyAndLeaveNothingBehind(t *testing.T) {
 	const hung, slack = 200, 15
 	s := newSite(t, http.StatusOK)
 	// No hung probe ends during the test, so a probe that waited for one would never run.
@@ -79,7 +79,7 @@ func TestH20_HungTargetsDelayNobodyAndLeaveNothingBehind(t *testing.T) {
 	})
 }
 
-func TestH5_HungTargetTimesOut(t *testing.T) {
+func TestHungTargetTimesOut(t *testing.T) {
 	s := newSite(t, http.StatusOK)
 	s.ownOperator("--timeout=500ms", "--interval=1h")
 	var open *atomic.Int64

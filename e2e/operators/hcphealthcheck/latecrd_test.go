@@ -12,7 +12,7 @@ import (
 )
 
 // It removes a CRD of the shared cluster, so it is not parallel.
-func TestH14_VpcEndpointCRDMayComeLateAndAnErrorIsNotItsAbsence(t *testing.T) {
+func TestVpcEndpointCRDMayComeLateAndAnErrorIsNotItsAbsence(t *testing.T) {
 	c.RemoveCRDs(t, cluster.VpcEndpoints)
 	s := serialSite(t, http.StatusOK)
 	process := s.ownOperator()

@@ -36,6 +36,8 @@ type plane struct {
 	awsAccess  string
 	labels     map[string]string
 	finalizers []string
+	// machineNetwork replaces the example's CIDR.
+	machineNetwork string
 }
 
 func (p plane) ref() cluster.Ref { return controlPlanes.Ref(p.namespace, p.name) }
@@ -47,6 +49,10 @@ func (p plane) create(t cluster.T, c *cluster.Cluster) cluster.Object {
 	if p.awsAccess != "" {
 		object = fromExample(t, "private.yaml", controlPlanes)
 		require.NoError(t, unstructured.SetNestedField(object.Object, p.awsAccess, "spec", "platform", "aws", "endpointAccess"))
+	}
+	if p.machineNetwork != "" {
+		networks := []any{map[string]any{"cidr": p.machineNetwork}}
+		require.NoError(t, unstructured.SetNestedSlice(object.Object, networks, "spec", "networking", "machineNetwork"))
 	}
 	object.SetNamespace(p.namespace)
 	object.SetName(p.name)

@@ -12,7 +12,7 @@ import (
 	"fleetops.dev/e2e/cluster"
 )
 
-func TestH1_SamplesBecomeReady(t *testing.T) {
+func TestSamplesBecomeReady(t *testing.T) {
 	t.Parallel()
 	for _, path := range cluster.Samples(t, name) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
@@ -36,7 +36,7 @@ func TestH1_SamplesBecomeReady(t *testing.T) {
 	}
 }
 
-func TestH9_RealAPIServerPassesWithoutCredentials(t *testing.T) {
+func TestRealAPIServerPassesWithoutCredentials(t *testing.T) {
 	t.Parallel()
 	p := plane{namespace: c.Namespace(t), name: "real", endpoint: apiServerAddress(t, c)}
 	trust(t, c, p.namespace, string(c.Config.CAData))

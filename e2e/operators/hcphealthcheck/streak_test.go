@@ -3,6 +3,7 @@ package hcphealthcheck
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"testing"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"fleetops.dev/e2e/cluster"
+	"fleetops.dev/e2e/proxy"
 )
 
 const (
@@ -19,7 +21,7 @@ const (
 	quiet            = 600 * time.Millisecond
 )
 
-func TestH3_NoProbeUntilAvailable(t *testing.T) {
+func TestNoProbeUntilAvailable(t *testing.T) {
 	s := newSite(t, http.StatusServiceUnavailable)
 	s.create(t, c)
 	s.await(badStatus)
@@ -36,7 +38,7 @@ func TestH3_NoProbeUntilAvailable(t *testing.T) {
 	assert.Len(t, s.writes(shared), writes+3, "one for each probe")
 }
 
-func TestH4_UpstreamsCountOfThreeNeedsTwoProbes(t *testing.T) {
+func TestUpstreamsCountOfThreeNeedsTwoProbes(t *testing.T) {
 	s := newSite(t, http.StatusOK)
 	s.labels = unshared
 	owner := s.create(t, c).AsOwner()
@@ -49,7 +51,7 @@ func TestH4_UpstreamsCountOfThreeNeedsTwoProbes(t *testing.T) {
 	cluster.Throughout(t, quiet, func(t cluster.T) { require.Len(t, s.probed(), 2) })
 }
 
-func TestH6_NeitherEventsNorARestartAddProbes(t *testing.T) {
+func TestNeitherEventsNorARestartAddProbes(t *testing.T) {
 	s := newSite(t, http.StatusOK)
 	first := s.ownOperator("--interval=1h")
 	s.create(t, c)
@@ -70,22 +72,26 @@ func TestH6_NeitherEventsNorARestartAddProbes(t *testing.T) {
 	assert.Len(t, s.writes(second), 1, "only the edit is undone")
 }
 
-func TestH7_BypassSurvivesAProbeInFlight(t *testing.T) {
+func TestBypassSurvivesAProbeInFlight(t *testing.T) {
 	s := newSite(t, hang)
 	process := s.ownOperator("--monitor-interval=0", "--timeout=1h")
 	s.create(t, c)
 	s.await("ready=false reason=Probing count=0")
 	s.awaitProbes(1)
 
-	// The operator learns of the edit only when its write is refused.
-	defer process.Proxy.HoldWatches("configmaps")()
+	// The operator learns of the edit only after its write is refused.
+	release := process.Proxy.HoldWatches("configmaps")
 	editCount(t, c, s.ref(), `"999"`)
 	s.answer(http.StatusInternalServerError)
+	cluster.Eventually(t, func(t cluster.T) {
+		require.True(t, slices.ContainsFunc(s.writes(process), func(write proxy.Request) bool { return write.Status == http.StatusConflict }))
+	})
+	release()
 	s.await("ready=true reason=ProbesPassed count=999")
 	assert.Len(t, s.probed(), 1)
 }
 
-func TestH7_RemovingTheCountRestartsTheStreak(t *testing.T) {
+func TestRemovingTheCountRestartsTheStreak(t *testing.T) {
 	s := readySite(t)
 	firstReady := s.await(passed).Field(".data.firstReadyTime")
 	s.answer(http.StatusForbidden)
@@ -96,7 +102,7 @@ func TestH7_RemovingTheCountRestartsTheStreak(t *testing.T) {
 	assert.Equal(t, firstReady, s.await(passed).Field(".data.firstReadyTime"))
 }
 
-func TestH8_AgePassesTheStreakWithNoEvent(t *testing.T) {
+func TestAgePassesTheStreakWithNoEvent(t *testing.T) {
 	s := newSite(t, http.StatusServiceUnavailable)
 	s.ownOperator("--skip-age=3s", "--interval=1h", "--monitor-interval=0")
 	s.create(t, c)
@@ -104,7 +110,7 @@ func TestH8_AgePassesTheStreakWithNoEvent(t *testing.T) {
 	assert.LessOrEqual(t, len(s.probed()), 1)
 }
 
-func TestH13_TrustFollowsTheRootCA(t *testing.T) {
+func TestTrustFollowsTheRootCA(t *testing.T) {
 	s := newSite(t, http.StatusOK)
 	rootCA := cluster.ConfigMaps.Ref(s.namespace, "root-ca")
 	c.Patch(t, rootCA, "data: {ca.crt: broken}")
@@ -117,7 +123,7 @@ func TestH13_TrustFollowsTheRootCA(t *testing.T) {
 	s.await(passed)
 }
 
-func TestH13_ChartsExtraCAIsTrusted(t *testing.T) {
+func TestChartsExtraCAIsTrusted(t *testing.T) {
 	s := newSite(t, http.StatusOK)
 	c.Delete(t, cluster.ConfigMaps.Ref(s.namespace, "root-ca"))
 	values := fmt.Sprintf("{extraCA: %q, watchNamespaces: [%s], vpcEndpointName: '', configMapSuffix: second}", authorityPEM(), s.namespace)
@@ -128,7 +134,7 @@ func TestH13_ChartsExtraCAIsTrusted(t *testing.T) {
 	s.await("ready=false reason=TLSError count=0")
 }
 
-func TestH22_SkipCallsAllReadyWithNoProbe(t *testing.T) {
+func TestSkipCallsAllReadyWithNoProbe(t *testing.T) {
 	s := newSite(t, http.StatusOK)
 	s.ownOperator("--skip-infrastructure-health-check")
 	s.awsAccess = "Public"
@@ -137,7 +143,7 @@ func TestH22_SkipCallsAllReadyWithNoProbe(t *testing.T) {
 	cluster.Throughout(t, quiet, func(t cluster.T) { require.Empty(t, s.probed()) })
 }
 
-func TestH23_LiveFollowsTheAPIServerAndNothingElseMoves(t *testing.T) {
+func TestLiveFollowsTheAPIServerAndNothingElseMoves(t *testing.T) {
 	s := readySite(t)
 	before, writes := s.await(passed), len(s.writes(shared))
 	s.answer(http.StatusBadGateway)

@@ -15,7 +15,7 @@ import (
 	"fleetops.dev/e2e/proxy"
 )
 
-func TestH1_NewVerdictIsOneWrite(t *testing.T) {
+func TestNewVerdictIsOneWrite(t *testing.T) {
 	s := newSite(t, http.StatusOK)
 	s.labels = unshared
 	created := s.create(t, c)
@@ -34,7 +34,7 @@ func TestH1_NewVerdictIsOneWrite(t *testing.T) {
 	assert.Len(t, s.writes(process), 1)
 }
 
-func TestH2_DeletingIsWrittenButNeverCreated(t *testing.T) {
+func TestDeletingIsWrittenButNeverCreated(t *testing.T) {
 	s := newSite(t, http.StatusOK)
 	s.finalizers = []string{"example.com/hold"}
 	s.create(t, c)
@@ -48,7 +48,7 @@ func TestH2_DeletingIsWrittenButNeverCreated(t *testing.T) {
 	assert.LessOrEqual(t, len(s.probed()), probes+1, "one may have been on its way")
 }
 
-func TestH17_EarlierControlPlanesVerdictStartsAfresh(t *testing.T) {
+func TestEarlierControlPlanesVerdictStartsAfresh(t *testing.T) {
 	s := newSite(t, http.StatusServiceUnavailable)
 	earlier := metav1.OwnerReference{APIVersion: controlPlanes.APIVersion, Kind: controlPlanes.Kind, Name: s.name, UID: "earlier", Controller: new(true)}
 	leaveCount(t, c, s.ref(), "999", earlier)
@@ -58,7 +58,7 @@ func TestH17_EarlierControlPlanesVerdictStartsAfresh(t *testing.T) {
 	s.await(passed)
 }
 
-func TestH17_UnownedBypassIsAdoptedWithNoProbe(t *testing.T) {
+func TestUnownedBypassIsAdoptedWithNoProbe(t *testing.T) {
 	s := newSite(t, http.StatusServiceUnavailable)
 	s.ownOperator("--monitor-interval=0")
 	leaveCount(t, c, s.ref(), "999")
@@ -67,7 +67,7 @@ func TestH17_UnownedBypassIsAdoptedWithNoProbe(t *testing.T) {
 	assert.Empty(t, s.probed())
 }
 
-func TestH17_ForeignConfigMapIsLeftAloneUntilItGoes(t *testing.T) {
+func TestForeignConfigMapIsLeftAloneUntilItGoes(t *testing.T) {
 	s := newSite(t, http.StatusOK)
 	leaveCount(t, c, s.ref(), "2", metav1.OwnerReference{APIVersion: "apps/v1", Kind: "Deployment", Name: "other", UID: "other", Controller: new(true)})
 	s.create(t, c)
@@ -81,7 +81,7 @@ func TestH17_ForeignConfigMapIsLeftAloneUntilItGoes(t *testing.T) {
 	s.await(passed)
 }
 
-func TestH18_EditsAreUndoneAndOtherKeysKept(t *testing.T) {
+func TestEditsAreUndoneAndOtherKeysKept(t *testing.T) {
 	s := readySite(t)
 	message := s.await(passed).Field(".data.message")
 	c.Patch(t, verdictOf(s.ref()), `
@@ -96,7 +96,7 @@ data: {ready: "false", reason: Timeout, message: edited, note: kept}`)
 	s.await(badStatus)
 }
 
-func TestH18_RepeatedFailureWritesNothingEvenAfterARestart(t *testing.T) {
+func TestRepeatedFailureWritesNothingEvenAfterARestart(t *testing.T) {
 	s := newSite(t, http.StatusServiceUnavailable)
 	process := s.ownOperator()
 	s.create(t, c)
@@ -110,7 +110,7 @@ func TestH18_RepeatedFailureWritesNothingEvenAfterARestart(t *testing.T) {
 	assert.Equal(t, before.GetResourceVersion(), s.await(badStatus).GetResourceVersion())
 }
 
-func TestH19_FailedWritesLoseNoProbeAndCountNoneTwice(t *testing.T) {
+func TestFailedWritesLoseNoProbeAndCountNoneTwice(t *testing.T) {
 	s := newSite(t, http.StatusOK)
 	process := s.ownOperator("--monitor-interval=0")
 	var writes atomic.Int64
@@ -126,6 +126,26 @@ func TestH19_FailedWritesLoseNoProbeAndCountNoneTwice(t *testing.T) {
 	assert.Len(t, s.probed(), 3)
 }
 
+// HyperShift's CRD admits this CIDR and its Go type does not, which would keep a plain informer from syncing.
+func TestUndecodableControlPlaneFailsAlone(t *testing.T) {
+	s := newSite(t, http.StatusOK)
+	s.labels = unshared
+	bad := s.plane
+	bad.name, bad.machineNetwork = "bad", "999.0.0.0/8"
+	bad.create(t, c)
+	s.create(t, c)
+	s.ownOperator()
+
+	s.await(passed)
+	assert.Contains(t, c.AwaitEvent(t, bad.ref(), "Unreadable").Note, "spec.networking.machineNetwork.0.cidr")
+	assert.False(t, c.Exists(t, verdictOf(bad.ref())))
+
+	c.Delete(t, bad.ref())
+	bad.machineNetwork = "10.0.0.0/8"
+	bad.create(t, c)
+	awaitVerdict(t, c, bad.ref(), passed)
+}
+
 func TestNameThatLeavesNoRoomForTheSuffixIsReported(t *testing.T) {
 	s := newSite(t, http.StatusOK)
 	s.name = strings.Repeat("n", 240)
@@ -133,7 +153,7 @@ func TestNameThatLeavesNoRoomForTheSuffixIsReported(t *testing.T) {
 	assert.Contains(t, c.AwaitEvent(t, s.ref(), "VerdictNotWritten").Note, "no more than 253")
 }
 
-func TestH20_OnlyVerdictsAreWrittenAndOnlyNamedObjectsCached(t *testing.T) {
+func TestOnlyVerdictsAreWrittenAndOnlyNamedObjectsCached(t *testing.T) {
 	s := newSite(t, http.StatusOK)
 	process := s.ownOperator()
 	s.create(t, c)
@@ -156,7 +176,7 @@ func TestH20_OnlyVerdictsAreWrittenAndOnlyNamedObjectsCached(t *testing.T) {
 	}
 }
 
-func TestH21_OneEventForEachReasonAndMetricsThatGoWithTheControlPlane(t *testing.T) {
+func TestOneEventForEachReasonAndMetricsThatGoWithTheControlPlane(t *testing.T) {
 	s := newSite(t, http.StatusServiceUnavailable)
 	s.labels = unshared
 	s.awsAccess = "Public"
@@ -183,7 +203,7 @@ func TestH21_OneEventForEachReasonAndMetricsThatGoWithTheControlPlane(t *testing
 	cluster.Eventually(t, func(t cluster.T) { require.Empty(t, process.Metrics(t).Values("hcp_healthcheck_ready")) })
 }
 
-func TestH16_AvailabilityAndVpcEndpointStayInForce(t *testing.T) {
+func TestAvailabilityAndVpcEndpointStayInForce(t *testing.T) {
 	s := newSite(t, http.StatusOK)
 	s.awsAccess = "PublicAndPrivate"
 	s.create(t, c)

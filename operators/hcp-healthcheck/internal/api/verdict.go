@@ -1,18 +1,17 @@
 package api
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/types"
 
 	"fleetops.dev/pkg/annotation"
-	"fleetops.dev/pkg/served"
+	"fleetops.dev/pkg/kube"
 )
 
 // Operator is the name that verdicts are labelled with.
@@ -21,17 +20,17 @@ const Operator = "hcp-healthcheck"
 // Labelled selects the verdicts that this operator has made or adopted.
 var Labelled = labels.SelectorFromSet(labels.Set{string(annotation.ManagedBy): Operator})
 
-// Verdict is what is published about one control plane.
+// Verdict is what is published about one control plane, in a ConfigMap beside it.
 type Verdict struct {
 	// Count is stored in an annotation, and the rest as the ConfigMap's data.
-	Count           int    `json:"-"`
-	Ready           string `json:"ready,omitempty"`
-	Reason          Reason `json:"reason,omitempty"`
-	Message         string `json:"message,omitempty"`
-	LastSuccessTime string `json:"lastSuccessTime,omitempty"`
-	FirstReadyTime  string `json:"firstReadyTime,omitempty"`
-	Live            string `json:"live,omitempty"`
-	LiveReason      Reason `json:"liveReason,omitempty"`
+	Count           int
+	Ready           string
+	Reason          Reason
+	Message         string
+	LastSuccessTime string
+	FirstReadyTime  string
+	Live            string
+	LiveReason      Reason
 }
 
 // The values of Ready and Live.
@@ -40,47 +39,49 @@ const (
 	False = "false"
 )
 
-// VerdictMap is the ConfigMap that holds a verdict.
-type VerdictMap struct {
-	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata"`
-
-	Data Verdict `json:"data"`
-}
-
-// NewVerdictMap returns an empty one that is deleted with its control plane.
-func NewVerdictMap(key served.Key, plane *ControlPlane) *VerdictMap {
-	return &VerdictMap{
-		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: ConfigMaps.Kind},
-		ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name, OwnerReferences: []metav1.OwnerReference{{
-			APIVersion: hypershiftGroup + "/" + hypershiftVersion, Kind: ControlPlanes.Kind, Name: plane.Name, UID: plane.UID, Controller: new(true),
-		}}},
+func verdictIn(data map[string]string) Verdict {
+	return Verdict{
+		Ready: data["ready"], Reason: Reason(data["reason"]), Message: data["message"],
+		LastSuccessTime: data["lastSuccessTime"], FirstReadyTime: data["firstReadyTime"], Live: data["live"], LiveReason: Reason(data["liveReason"]),
 	}
 }
 
-// Trim drops other people's keys, which a merge patch therefore leaves alone.
-func (m *VerdictMap) Trim() {
-	meta := identity(m.ObjectMeta)
-	meta.Labels = annotation.Only(m.Labels, annotation.ManagedBy, annotation.VerdictReady)
-	meta.Annotations = annotation.Only(m.Annotations, annotation.OwnerUID, annotation.Key(annotation.SuccessfulHealthchecks))
-	meta.OwnerReferences = slices.DeleteFunc(m.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.Controller == nil || !*owner.Controller })
-	m.TypeMeta, m.ObjectMeta = metav1.TypeMeta{}, meta
+func (v Verdict) data() map[string]string {
+	data := map[string]string{
+		"ready": v.Ready, "reason": string(v.Reason), "message": v.Message,
+		"lastSuccessTime": v.LastSuccessTime, "firstReadyTime": v.FirstReadyTime, "live": v.Live, "liveReason": string(v.LiveReason),
+	}
+	maps.DeleteFunc(data, func(_, value string) bool { return value == "" })
+	return data
 }
 
-// Holding returns a copy of a trimmed or new ConfigMap, with plane's verdict in it.
-func (m VerdictMap) Holding(plane *ControlPlane, verdict Verdict) *VerdictMap {
-	m.Labels = map[string]string{string(annotation.ManagedBy): Operator, string(annotation.VerdictReady): verdict.Ready}
-	m.Annotations = map[string]string{string(annotation.OwnerUID): string(plane.UID)}
-	annotation.SuccessfulHealthchecks.Set(m.Annotations, verdict.Count)
-	m.Data = verdict
-	return &m
+// NewConfigMap returns an empty one that is deleted with its control plane.
+func NewConfigMap(key types.NamespacedName, plane *HostedControlPlane) *corev1.ConfigMap {
+	apiVersion, kind := HostedControlPlaneKind.ToAPIVersionAndKind()
+	owner := metav1.OwnerReference{APIVersion: apiVersion, Kind: kind, Name: plane.Name, UID: plane.UID, Controller: new(true)}
+	return &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name, OwnerReferences: []metav1.OwnerReference{owner}}}
 }
 
-// Equal reports whether both hold the same verdict, labels and annotations.
-func (m *VerdictMap) Equal(other *VerdictMap) bool {
-	data := other.Data
-	data.Count = m.Data.Count // Compared as its annotation.
-	return m.Data == data && maps.Equal(m.Labels, other.Labels) && maps.Equal(m.Annotations, other.Annotations)
+// TrimVerdict drops other people's keys, which a merge patch therefore leaves alone.
+func TrimVerdict(configMap *corev1.ConfigMap) {
+	meta := kube.Identity(configMap.ObjectMeta)
+	meta.Labels = annotation.Only(configMap.Labels, annotation.ManagedBy, annotation.VerdictReady)
+	meta.Annotations = annotation.Only(configMap.Annotations, annotation.OwnerUID, annotation.Key(annotation.SuccessfulHealthchecks))
+	meta.OwnerReferences = slices.DeleteFunc(configMap.OwnerReferences, func(owner metav1.OwnerReference) bool {
+		return owner.Controller == nil || !*owner.Controller
+	})
+	*configMap = corev1.ConfigMap{ObjectMeta: meta, Data: verdictIn(configMap.Data).data()}
+}
+
+// WithVerdict returns a copy of a trimmed or new ConfigMap that holds plane's verdict, and whether the two differ.
+func WithVerdict(configMap *corev1.ConfigMap, plane *HostedControlPlane, verdict Verdict) (wanted *corev1.ConfigMap, differs bool) {
+	wanted = new(*configMap)
+	wanted.Labels = map[string]string{string(annotation.ManagedBy): Operator, string(annotation.VerdictReady): verdict.Ready}
+	wanted.Annotations = map[string]string{string(annotation.OwnerUID): string(plane.UID)}
+	annotation.SuccessfulHealthchecks.Set(wanted.Annotations, verdict.Count)
+	wanted.Data = verdict.data()
+	same := maps.Equal(wanted.Data, configMap.Data) && maps.Equal(wanted.Labels, configMap.Labels) && maps.Equal(wanted.Annotations, configMap.Annotations)
+	return wanted, !same
 }
 
 // Claim says whose a ConfigMap with a verdict's name is.
@@ -97,55 +98,25 @@ const (
 	Foreign
 )
 
-// About returns what the ConfigMap, which may be nil, says about plane. That is
-// nothing unless the claim is Ours.
-func (m *VerdictMap) About(plane *ControlPlane) (Verdict, Claim) {
-	if m == nil {
+// VerdictAbout returns what configMap, which may be nil, says about plane. That is nothing unless the claim is Ours.
+func VerdictAbout(plane metav1.Object, configMap *corev1.ConfigMap) (Verdict, Claim) {
+	if configMap == nil {
 		return Verdict{}, Absent
 	}
-	uid := annotation.OwnerUID.Get(m)
-	if owner := metav1.GetControllerOfNoCopy(m); owner != nil {
-		if !strings.HasPrefix(owner.APIVersion, hypershiftGroup+"/") || owner.Kind != ControlPlanes.Kind || owner.Name != plane.Name {
+	uid := annotation.OwnerUID.Get(configMap)
+	if owner := metav1.GetControllerOfNoCopy(configMap); owner != nil {
+		isControlPlane := strings.HasPrefix(owner.APIVersion, HostedControlPlaneKind.Group+"/") && owner.Kind == HostedControlPlaneKind.Kind
+		if !isControlPlane || owner.Name != plane.GetName() {
 			return Verdict{}, Foreign
 		}
 		if uid == "" {
 			uid = string(owner.UID)
 		}
 	}
-	if uid != "" && uid != string(plane.UID) {
+	if uid != "" && uid != string(plane.GetUID()) {
 		return Verdict{}, Inherited
 	}
-	verdict := m.Data
-	verdict.Count = annotation.SuccessfulHealthchecks.Get(m)
+	verdict := verdictIn(configMap.Data)
+	verdict.Count = annotation.SuccessfulHealthchecks.Get(configMap)
 	return verdict, Ours
-}
-
-// Suffix follows a control plane's name in the name of its verdict.
-type Suffix string
-
-// AddFlag adds --configmap-suffix.
-func (s *Suffix) AddFlag(flags *pflag.FlagSet) {
-	flags.StringVar((*string)(s), "configmap-suffix", "kube-apiserver-rmo-healthcheck", "the verdict of control plane NAME is the ConfigMap NAME-SUFFIX")
-}
-
-// Validate checks the flag.
-func (s Suffix) Validate() error {
-	if len(validation.IsDNS1123Subdomain("a-"+string(s))) > 0 {
-		return fmt.Errorf("--configmap-suffix %q cannot end a ConfigMap's name: use lower-case letters, digits and dashes", s)
-	}
-	return nil
-}
-
-// VerdictOf returns where a control plane's verdict is.
-func (s Suffix) VerdictOf(plane served.Key) served.Key {
-	plane.Name += "-" + string(s)
-	return plane
-}
-
-// PlanesOf returns the control plane, if any, whose verdict would be that ConfigMap.
-func (s Suffix) PlanesOf(configMap served.Key) []served.Key {
-	if name, found := strings.CutSuffix(configMap.Name, "-"+string(s)); found {
-		return []served.Key{{Namespace: configMap.Namespace, Name: name}}
-	}
-	return nil
 }

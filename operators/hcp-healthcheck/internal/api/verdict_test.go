@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -11,8 +12,8 @@ import (
 	"fleetops.dev/pkg/annotation"
 )
 
-func TestH17_WhoseVerdictItIs(t *testing.T) {
-	plane := &api.ControlPlane{ObjectMeta: metav1.ObjectMeta{Name: "main", UID: "now"}}
+func TestWhoseVerdictItIs(t *testing.T) {
+	plane := &metav1.ObjectMeta{Name: "main", UID: "now"}
 	owner := func(apiVersion, kind, name string, uid types.UID, controller bool) []metav1.OwnerReference {
 		return []metav1.OwnerReference{{APIVersion: apiVersion, Kind: kind, Name: name, UID: uid, Controller: &controller}}
 	}
@@ -33,22 +34,22 @@ func TestH17_WhoseVerdictItIs(t *testing.T) {
 		"another kind":               {"now", owner(hypershift, "HostedCluster", "main", "other", true), api.Foreign},
 		"another group":              {"", owner("example.com/v1", kind, "main", "other", true), api.Foreign},
 	} {
-		stored := &api.VerdictMap{Data: api.Verdict{FirstReadyTime: "once"}}
+		stored := &corev1.ConfigMap{Data: map[string]string{"firstReadyTime": "once"}}
 		stored.OwnerReferences = test.owners
 		stored.Annotations = map[string]string{string(annotation.OwnerUID): test.recordedUID, string(annotation.SuccessfulHealthchecks): "3"}
-		stored.Trim()
+		api.TrimVerdict(stored)
 
 		var want api.Verdict
 		if test.want == api.Ours {
 			want = api.Verdict{Count: 3, FirstReadyTime: "once"}
 		}
-		verdict, claim := stored.About(plane)
+		verdict, claim := api.VerdictAbout(plane, stored)
 		assert.Equal(t, test.want, claim, name)
 		assert.Equal(t, want, verdict, name)
 	}
 }
 
-func TestH21_WhichReasonsAreWarnings(t *testing.T) {
+func TestWhichReasonsAreWarnings(t *testing.T) {
 	for _, reason := range []api.Reason{api.Timeout, api.TLSError, api.BadStatus, api.Unreachable, api.VpcEndpointFailed, api.VpcEndpointUnknown} {
 		assert.True(t, reason.IsAlarming(), reason)
 	}

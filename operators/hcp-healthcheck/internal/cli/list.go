@@ -7,10 +7,13 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetops.dev/operators/hcp-healthcheck/internal/api"
 	"fleetops.dev/pkg/listing"
-	"fleetops.dev/pkg/served"
+	"fleetops.dev/pkg/operator"
 )
 
 // noVerdict is shown for a control plane that the operator has not judged.
@@ -43,8 +46,9 @@ func List() *cobra.Command {
 			{Header: "LIVE", Cell: row.liveness},
 			{Header: "AGE", Cell: func(r row) string { return listing.Age(r.Created) }},
 		},
-		Rows: func(ctx context.Context, server *served.API, selection served.Selection) ([]row, error) {
-			return readRows(ctx, server, selection, suffix)
+		Scheme: api.Scheme,
+		Rows: func(ctx context.Context, cluster *operator.Connection, namespace client.InNamespace) ([]row, error) {
+			return readRows(ctx, cluster, namespace, suffix)
 		},
 	}.Command()
 	suffix.AddFlag(command.Flags())
@@ -52,25 +56,24 @@ func List() *cobra.Command {
 	return command
 }
 
-func readRows(ctx context.Context, server *served.API, selection served.Selection, suffix api.Suffix) ([]row, error) {
-	planes, err := served.NewClient[*api.ControlPlane](server, api.ControlPlanes).LiveList(ctx,
-		served.Selection{Namespaces: selection.Namespaces, MetadataOnly: true})
-	if err != nil {
+func readRows(ctx context.Context, reader client.Reader, namespace client.InNamespace, suffix api.Suffix) ([]row, error) {
+	var planes metav1.PartialObjectMetadataList
+	planes.SetGroupVersionKind(api.HostedControlPlaneKind)
+	if err := reader.List(ctx, &planes, namespace); err != nil {
 		return nil, err
 	}
-	selection.Labels = api.Labelled
-	configMaps, err := served.NewClient[*api.VerdictMap](server, api.ConfigMaps).LiveList(ctx, selection)
-	if err != nil {
+	var configMaps corev1.ConfigMapList
+	if err := reader.List(ctx, &configMaps, namespace, client.MatchingLabelsSelector{Selector: api.Labelled}); err != nil {
 		return nil, err
 	}
-	verdicts := make(map[served.Key]*api.VerdictMap, len(configMaps))
-	for _, configMap := range configMaps {
-		verdicts[served.KeyOf(configMap)] = configMap
+	verdicts := make(map[client.ObjectKey]*corev1.ConfigMap, len(configMaps.Items))
+	for _, configMap := range configMaps.Items {
+		verdicts[client.ObjectKeyFromObject(&configMap)] = &configMap
 	}
 
-	rows := make([]row, len(planes))
-	for i, plane := range planes {
-		verdict, _ := verdicts[suffix.VerdictOf(served.KeyOf(plane))].About(plane)
+	rows := make([]row, len(planes.Items))
+	for i, plane := range planes.Items {
+		verdict, _ := api.VerdictAbout(&plane, verdicts[suffix.VerdictOf(client.ObjectKeyFromObject(&plane))])
 		rows[i] = row{
 			Identity: listing.Identity{Namespace: plane.Namespace, Name: plane.Name},
 			Ready:    verdict.Ready == api.True, Reason: cmp.Or(verdict.Reason, noVerdict), Message: verdict.Message, Count: verdict.Count,

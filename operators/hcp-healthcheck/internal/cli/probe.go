@@ -11,14 +11,16 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetops.dev/operators/hcp-healthcheck/internal/api"
 	"fleetops.dev/operators/hcp-healthcheck/internal/probe"
 	"fleetops.dev/operators/hcp-healthcheck/internal/rules"
-	"fleetops.dev/pkg/listing"
+	"fleetops.dev/pkg/kube"
 	"fleetops.dev/pkg/operator"
-	"fleetops.dev/pkg/served"
+	"fleetops.dev/pkg/report"
 )
 
 // Probe returns the probe subcommand.
@@ -39,46 +41,50 @@ func Probe() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			server, _, err := operator.Connect(command)
+			cluster, err := operator.Connect(command, api.Scheme)
 			if err != nil {
 				return err
 			}
-			return probeOnce(command.Context(), server, prober, key, command.OutOrStdout())
+			return probeOnce(command.Context(), cluster, prober, key, command.OutOrStdout())
 		},
 	}
 	options.AddFlags(command.Flags())
 	return command
 }
 
-func parseKey(args []string) (served.Key, error) {
+func parseKey(args []string) (client.ObjectKey, error) {
 	given := strings.Join(args, " ")
 	namespace, name, _ := strings.Cut(given, "/")
 	if len(validation.IsDNS1123Label(namespace)) > 0 || len(validation.IsDNS1123Subdomain(name)) > 0 {
-		return served.Key{}, fmt.Errorf("name one control plane as NAMESPACE/NAME, not %q", given)
+		return client.ObjectKey{}, fmt.Errorf("name one control plane as NAMESPACE/NAME, not %q", given)
 	}
-	return served.Key{Namespace: namespace, Name: name}, nil
+	return client.ObjectKey{Namespace: namespace, Name: name}, nil
 }
 
-func probeOnce(ctx context.Context, server *served.API, prober *probe.Prober, key served.Key, out io.Writer) error {
-	plane, err := served.NewClient[*api.ControlPlane](server, api.ControlPlanes).Live(ctx, key)
+func probeOnce(ctx context.Context, reader client.Reader, prober *probe.Prober, key client.ObjectKey, out io.Writer) error {
+	plane, err := kube.Get[api.HostedControlPlane](ctx, reader, key)
 	if err != nil {
 		return err
 	}
 	if plane == nil {
 		return fmt.Errorf("there is no HostedControlPlane %s: `%s list -A` shows those that exist", key, api.Operator)
 	}
-	var service *api.Service
+	if plane.DecodeError != nil {
+		return fmt.Errorf("reading %s: %w", key, plane.DecodeError)
+	}
+	var service *corev1.Service
 	if rules.WhyService(plane) != "" {
-		if service, err = served.NewClient[*api.Service](server, api.Services).Live(ctx, served.Key{Namespace: key.Namespace, Name: api.ServiceName}); err != nil {
+		service, err = kube.Get[corev1.Service](ctx, reader, client.ObjectKey{Namespace: key.Namespace, Name: api.ServiceName})
+		if err != nil {
 			return err
 		}
 	}
-	rootCA, err := served.NewClient[*api.RootCA](server, api.ConfigMaps).Live(ctx, served.Key{Namespace: key.Namespace, Name: api.RootCAName})
+	rootCA, err := kube.Get[corev1.ConfigMap](ctx, reader, client.ObjectKey{Namespace: key.Namespace, Name: api.RootCAName})
 	if err != nil {
 		return err
 	}
 
-	line := func(label, text string) { fmt.Fprintf(out, "%-8s%s\n", label+":", listing.Printable(text)) }
+	line := func(label, text string) { fmt.Fprintf(out, "%-8s%s\n", label+":", report.Printable(text)) }
 	target, failure := rules.ChooseTarget(plane, service)
 	if failure.Found() {
 		line("Target", "none")
@@ -86,7 +92,7 @@ func probeOnce(ctx context.Context, server *served.API, prober *probe.Prober, ke
 	} else {
 		line("Target", target.String())
 		line("Chosen", target.Why)
-		result := prober.Probe(ctx, target, rootCA.PEM())
+		result := prober.Probe(ctx, target, api.RootCA(rootCA))
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}

@@ -2,39 +2,65 @@ package controller
 
 import (
 	"context"
-	"errors"
 	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetops.dev/operators/hcp-healthcheck/internal/api"
 	"fleetops.dev/operators/hcp-healthcheck/internal/rules"
-	"fleetops.dev/pkg/served"
+	"fleetops.dev/pkg/kube"
 )
 
-// readVerdict returns the ConfigMap with the name of plane's verdict, or nil.
-// One that route-monitor-operator or a person made lacks our label, so it is not cached.
-func (c *controller) readVerdict(ctx context.Context, plane served.Key, t *track) (*api.VerdictMap, error) {
-	key := c.suffix.VerdictOf(plane)
-	cached, err := c.verdicts.Get(key)
-	justLooked := t.told == nil && t.holding(time.Now())
-	if cached != nil || err != nil || justLooked {
-		return cached, err
+// readVerdict returns the ConfigMap with the name of plane's verdict, or nil. It asks the API
+// server if the cache is behind our last write, since an older count would look like a restart of
+// the streak. It does so too if the cache has none: one that somebody else made lacks our label.
+func (r *Reconciler) readVerdict(ctx context.Context, plane client.ObjectKey, s *state) (*corev1.ConfigMap, error) {
+	key := r.suffix.VerdictOf(plane)
+	cached, err := kube.Get[corev1.ConfigMap](ctx, r.client, key)
+	justLooked := s.lastReported == nil && time.Now().Before(s.holdUntil)
+	if err != nil || cached == nil && justLooked {
+		return nil, err
 	}
-	return c.verdicts.Live(ctx, key)
+	if cached != nil {
+		// No version is known at first, which is an error here and leaves the order at 0.
+		if order, _ := resourceversion.CompareResourceVersion(cached.ResourceVersion, s.verdictVersion); order >= 0 {
+			return cached, nil
+		}
+	}
+	live, err := kube.Get[corev1.ConfigMap](ctx, r.apiReader, key)
+	if live != nil {
+		api.TrimVerdict(live)
+		s.verdictVersion = live.ResourceVersion
+	}
+	return live, err
+}
+
+// isCurrent tells whether a verdict vanished or changed hands by itself, or
+// because something happened to its control plane that the watch has yet to report.
+func (r *Reconciler) isCurrent(ctx context.Context, cached *api.HostedControlPlane) (bool, error) {
+	live := kube.Metadata(api.HostedControlPlaneKind)
+	if err := r.apiReader.Get(ctx, client.ObjectKeyFromObject(cached), live); err != nil {
+		return false, kube.IgnoreGone(err)
+	}
+	return live.UID == cached.UID && live.DeletionTimestamp.Equal(cached.DeletionTimestamp), nil
 }
 
 // observe gathers what is in plane's namespace, from the caches.
-func (c *controller) observe(plane *api.ControlPlane) (in rules.Inputs, rootCA string, err error) {
-	named := func(name string) served.Key { return served.Key{Namespace: plane.Namespace, Name: name} }
-	in.Plane = plane
-	if in.Service, err = c.services.Get(named(api.ServiceName)); err != nil {
-		return in, "", err
-	}
-	if c.policy.NeedsVPC(plane) {
-		in.VPC.Endpoint, err = c.vpcEndpoints.Get(named(c.policy.VpcEndpointName))
-		if in.VPC.Served = !errors.Is(err, served.ErrNotServed); in.VPC.Served && err != nil {
+func (r *Reconciler) observe(ctx context.Context, plane *api.HostedControlPlane) (in rules.Inputs, rootCA string, err error) {
+	named := func(name string) client.ObjectKey { return client.ObjectKey{Namespace: plane.Namespace, Name: name} }
+	in.Plane, in.VPC.Served = plane, r.vpcEndpointsServed
+	if rules.WhyService(plane) != "" {
+		if in.Service, err = kube.Get[corev1.Service](ctx, r.client, named(api.ServiceName)); err != nil {
 			return in, "", err
 		}
 	}
-	authority, err := c.rootCAs.Get(named(api.RootCAName))
-	return in, authority.PEM(), err
+	if in.VPC.Served && r.policy.NeedsVPC(plane) {
+		if in.VPC.Endpoint, err = kube.Get[api.VpcEndpoint](ctx, r.client, named(r.policy.VpcEndpointName)); err != nil {
+			return in, "", err
+		}
+	}
+	authority, err := kube.Get[corev1.ConfigMap](ctx, r.rootCAs, named(api.RootCAName))
+	return in, api.RootCA(authority), err
 }

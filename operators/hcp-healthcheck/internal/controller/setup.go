@@ -1,96 +1,133 @@
-// Package controller keeps each control plane's verdict current. Probes run
-// beside the reconcile workers, and wake them when they end.
 package controller
 
 import (
 	"context"
 	"sync"
 
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/fields"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
 	"fleetops.dev/operators/hcp-healthcheck/internal/api"
 	"fleetops.dev/operators/hcp-healthcheck/internal/rules"
+	"fleetops.dev/pkg/background"
+	"fleetops.dev/pkg/kube"
 	"fleetops.dev/pkg/operator"
-	"fleetops.dev/pkg/served"
 )
 
-// Control planes are indexed by their namespace, under what they depend on there.
+// Control planes are indexed by what they depend on in their namespace.
 const (
-	needsService = "service"
-	needsVPC     = "vpc"
+	dependsOn   = "dependsOn"
+	service     = "Service"
+	vpcEndpoint = "VpcEndpoint"
 )
 
-type controller struct {
-	policy rules.Policy
-	suffix api.Suffix
-	shard  operator.Shard
-	events *operator.Events
-
-	planes   *served.Cache[*api.ControlPlane]
-	verdicts *served.Cache[*api.VerdictMap]
-	services *served.Cache[*api.Service]
-	rootCAs  *served.Cache[*api.RootCA]
-	// vpcEndpoints is nil if no verdict depends on one.
-	vpcEndpoints *served.Cache[*api.VpcEndpoint]
-	// watchUnlabelled has every ConfigMap with a verdict's name wake its control plane from now on.
-	watchUnlabelled func()
-
-	probes  *launcher
-	tracks  tracks
-	metrics *metrics
-}
-
-// Setup starts the caches and registers the loop.
-func (o *Options) Setup(ctx context.Context, runtime *operator.Runtime) error {
-	loop := runtime.NewLoop(api.Operator)
-	c := &controller{policy: o.policy, suffix: o.suffix, shard: runtime.Shard, events: runtime.Events, metrics: newMetrics()}
-	c.probes = newLauncher(ctx, o.prober, c.metrics, loop)
-	c.watch(runtime.API, loop)
-	return loop.Run(c.reconcile)
-}
-
-func (c *controller) watch(server *served.API, loop *operator.Loop) {
-	namespaces := c.shard.Namespaces
-	c.planes = served.NewCache(server, api.ControlPlanes, served.CacheOptions[*api.ControlPlane]{
-		Selection: c.shard.Main(),
-		Trim:      (*api.ControlPlane).Trim,
-		Indexes: served.Indexes[*api.ControlPlane]{
-			needsService: namespaceIf(func(plane *api.ControlPlane) bool { return rules.WhyService(plane) != "" }),
-			needsVPC:     namespaceIf(c.policy.NeedsVPC),
-		},
-	})
-	operator.Drive(loop, c.planes)
-
-	c.verdicts = served.NewCache(server, api.ConfigMaps, served.CacheOptions[*api.VerdictMap]{
-		Selection: served.Selection{Namespaces: namespaces, Labels: api.Labelled}, Trim: (*api.VerdictMap).Trim,
-	})
-	operator.Follow(loop, c.verdicts, func(verdict *api.VerdictMap) []served.Key { return c.suffix.PlanesOf(served.KeyOf(verdict)) })
-	c.watchUnlabelled = sync.OnceFunc(func() {
-		names := served.NewNamed(server, api.ConfigMaps, served.NamedOptions[*served.Meta]{Namespaces: namespaces, Optional: true})
-		operator.FollowNamed(loop, names, c.suffix.PlanesOf)
-	})
-
-	c.services = served.NewCache(server, api.Services, served.CacheOptions[*api.Service]{
-		Selection: served.Selection{Namespaces: namespaces, Name: api.ServiceName}, Trim: (*api.Service).Trim,
-	})
-	operator.Follow(loop, c.services, func(service *api.Service) []served.Key { return c.planes.Keys(needsService, service.Namespace) })
-
-	// A new authority wakes nobody: the next probe is the first to need it.
-	c.rootCAs = served.NewCache(server, api.ConfigMaps, served.CacheOptions[*api.RootCA]{
-		Selection: served.Selection{Namespaces: namespaces, Name: api.RootCAName}, Trim: (*api.RootCA).Trim,
-	})
-
-	if c.policy.VpcEndpointName != "" && !c.policy.SkipChecks {
-		c.vpcEndpoints = served.NewCache(server, api.VpcEndpoints, served.CacheOptions[*api.VpcEndpoint]{
-			Selection: served.Selection{Namespaces: namespaces, Name: c.policy.VpcEndpointName}, Trim: (*api.VpcEndpoint).Trim,
-		})
-		operator.Follow(loop, c.vpcEndpoints, func(endpoint *api.VpcEndpoint) []served.Key { return c.planes.Keys(needsVPC, endpoint.Namespace) })
+// Setup adds the caches and the controller, if the cluster serves HostedControlPlanes.
+func (o *Options) Setup(ctx context.Context, mgr *operator.Manager) error {
+	r := &Reconciler{
+		policy: o.policy, suffix: o.suffix, apiReader: mgr.GetAPIReader(), events: mgr.Events, metrics: newMetrics(mgr),
+		livez: o.prober, prober: background.NewProber[rules.Outcome](),
 	}
+	served, err := mgr.Serves(api.HostedControlPlaneKind)
+	if !served {
+		return err
+	}
+	if err := r.setUpCaches(ctx, mgr); err != nil {
+		return err
+	}
+	return r.SetupWithManager(mgr)
 }
 
-func namespaceIf(applies func(*api.ControlPlane) bool) func(*api.ControlPlane) []string {
-	return func(plane *api.ControlPlane) []string {
-		if applies(plane) {
-			return []string{plane.Namespace}
+func (r *Reconciler) setUpCaches(ctx context.Context, mgr *operator.Manager) (err error) {
+	kinds := map[client.Object]cache.ByObject{
+		&api.HostedControlPlane{}: {Label: mgr.Shard.Labels, Transform: kube.Transform((*api.HostedControlPlane).Trim)},
+		&corev1.ConfigMap{}:       {Label: api.Labelled, Transform: kube.Transform(api.TrimVerdict)},
+		&corev1.Service{}:         {Field: named(api.ServiceName), Transform: kube.Transform(api.TrimService)},
+	}
+	if r.policy.VpcEndpointName != "" && !r.policy.SkipChecks {
+		if r.vpcEndpointsServed, err = mgr.Serves(api.VpcEndpointKind); err != nil {
+			return err
 		}
-		return nil
 	}
+	if r.vpcEndpointsServed {
+		kinds[&api.VpcEndpoint{}] = cache.ByObject{Field: named(r.policy.VpcEndpointName), Transform: kube.Transform((*api.VpcEndpoint).Trim)}
+	}
+	if err := mgr.UseCache(kinds); err != nil {
+		return err
+	}
+	r.client = mgr.GetClient()
+
+	// A new authority enqueues nothing: the next probe is the first to need it.
+	r.rootCAs, err = mgr.NewCache(map[client.Object]cache.ByObject{
+		&corev1.ConfigMap{}: {Field: named(api.RootCAName), Transform: kube.Transform(api.TrimRootCA)},
+	})
+	if err != nil {
+		return err
+	}
+	return mgr.GetFieldIndexer().IndexField(ctx, &api.HostedControlPlane{}, dependsOn, r.dependencies)
 }
+
+// SetupWithManager adds the controller.
+func (r *Reconciler) SetupWithManager(mgr *operator.Manager) error {
+	watches := mgr.NewController(api.Operator).
+		For(&api.HostedControlPlane{}).
+		Watches(&corev1.ConfigMap{}, handler.EnqueueRequestsFromMapFunc(r.controlPlaneOfVerdict)).
+		Watches(&corev1.Service{}, r.enqueueDependentsOf(service)).
+		WatchesRawSource(r.prober)
+	if r.vpcEndpointsServed {
+		watches = watches.Watches(&api.VpcEndpoint{}, r.enqueueDependentsOf(vpcEndpoint))
+	}
+	built, err := watches.Build(operator.Requeuing(r))
+	r.watchAllConfigMaps = sync.OnceValue(func() error { return r.watchConfigMapMetadata(mgr, built) })
+	return err
+}
+
+// watchConfigMapMetadata notices when a ConfigMap that is in a verdict's way goes. It lacks our label.
+func (r *Reconciler) watchConfigMapMetadata(mgr *operator.Manager, built controller.Controller) error {
+	// One that went before the list causes no event, so the end of the list enqueues every control plane.
+	everything := operator.NewEnqueuer(func(ctx context.Context) []reconcile.Request { return r.controlPlanes(ctx) })
+	configMaps, err := mgr.NewOptionalCache(kube.Metadata(corev1.SchemeGroupVersion.WithKind("ConfigMap")),
+		cache.Options{DefaultTransform: kube.KeepIdentity}, nil, everything.Enqueue)
+	if err != nil {
+		return err
+	}
+	if err := built.Watch(everything); err != nil {
+		return err
+	}
+	return built.Watch(&source.Informer{Informer: configMaps.Informer, Handler: handler.EnqueueRequestsFromMapFunc(r.controlPlaneOfVerdict)})
+}
+
+func (r *Reconciler) controlPlaneOfVerdict(_ context.Context, configMap client.Object) []reconcile.Request {
+	if plane, found := r.suffix.ControlPlaneOf(client.ObjectKeyFromObject(configMap)); found {
+		return []reconcile.Request{{NamespacedName: plane}}
+	}
+	return nil
+}
+
+func (r *Reconciler) dependencies(object client.Object) (kinds []string) {
+	plane := object.(*api.HostedControlPlane)
+	if rules.WhyService(plane) != "" {
+		kinds = append(kinds, service)
+	}
+	if r.policy.NeedsVPC(plane) {
+		kinds = append(kinds, vpcEndpoint)
+	}
+	return kinds
+}
+
+func (r *Reconciler) enqueueDependentsOf(kind string) handler.EventHandler {
+	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, object client.Object) []reconcile.Request {
+		return r.controlPlanes(ctx, client.InNamespace(object.GetNamespace()), client.MatchingFields{dependsOn: kind})
+	})
+}
+
+func (r *Reconciler) controlPlanes(ctx context.Context, options ...client.ListOption) []reconcile.Request {
+	return operator.Requests(ctx, r.client, &kube.List[api.HostedControlPlane]{}, options...)
+}
+
+func named(name string) fields.Selector { return fields.OneTermEqualSelector("metadata.name", name) }

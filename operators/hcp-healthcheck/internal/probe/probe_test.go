@@ -21,7 +21,7 @@ import (
 	"fleetops.dev/operators/hcp-healthcheck/internal/rules"
 )
 
-func TestH9_OneAnonymousGetOnAConnectionOfItsOwn(t *testing.T) {
+func TestOneAnonymousGetOnAConnectionOfItsOwn(t *testing.T) {
 	ca := newAuthority(t)
 	var requests, opened, closed atomic.Int64
 	target := serve(t, ca.forLoopback(t), func(_ http.ResponseWriter, request *http.Request) {
@@ -46,7 +46,7 @@ func TestH9_OneAnonymousGetOnAConnectionOfItsOwn(t *testing.T) {
 	assert.Equal(t, []int64{3, 3}, []int64{requests.Load(), opened.Load()})
 }
 
-func TestH9_EndlessBodyIsNotReadToItsEnd(t *testing.T) {
+func TestEndlessBodyIsNotReadToItsEnd(t *testing.T) {
 	ca := newAuthority(t)
 	target := serve(t, ca.forLoopback(t), func(w http.ResponseWriter, request *http.Request) {
 		_, _ = w.Write(make([]byte, 64<<10))
@@ -57,7 +57,7 @@ func TestH9_EndlessBodyIsNotReadToItsEnd(t *testing.T) {
 }
 
 // The whole message is compared, so a time or a source port in it would show.
-func TestH5_FailuresNameTheTargetAndAStableCause(t *testing.T) {
+func TestFailuresNameTheTargetAndAStableCause(t *testing.T) {
 	ca := newAuthority(t)
 	trusted := ca.forLoopback(t)
 	status := func(code int) rules.Target {
@@ -77,21 +77,21 @@ func TestH5_FailuresNameTheTargetAndAStableCause(t *testing.T) {
 		reason api.Reason
 		cause  string
 	}{
-		"an error":          {status(http.StatusServiceUnavailable), api.BadStatus, "status 503 Service Unavailable"},
-		"H9 not quite 200":  {status(http.StatusNoContent), api.BadStatus, "status 204 No Content"},
-		"H9 a redirect":     {status(http.StatusFound), api.BadStatus, "status 302 Found"},
-		"H9 a silent peer":  {serveTCP(t, drain), api.Timeout, "no TLS handshake within 2s"},
-		"nothing listens":   {rules.Target{Host: "127.0.0.1", Port: idle.LocalAddr().(*net.TCPAddr).Port}, api.Unreachable, "connection refused"},
-		"closed at once":    {serveTCP(t, func(*net.TCPConn) {}), api.Unreachable, "the server closed the connection"},
-		"H13 another name":  {serve(t, ca.sign(t, x509.Certificate{DNSNames: []string{"localhost"}}), ok), api.TLSError, "the certificate is not valid for 127.0.0.1"},
-		"H13 another chain": {serve(t, newAuthority(t).forLoopback(t), ok), api.TLSError, "the certificate's authority is not in root-ca, the system roots or --extra-ca-file"},
-		"H13 expired": {serve(t, ca.sign(t, x509.Certificate{IPAddresses: trusted.Leaf.IPAddresses, NotAfter: time.Now().Add(-time.Minute)}), ok),
+		"an error":        {status(http.StatusServiceUnavailable), api.BadStatus, "status 503 Service Unavailable"},
+		"not quite 200":   {status(http.StatusNoContent), api.BadStatus, "status 204 No Content"},
+		"a redirect":      {status(http.StatusFound), api.BadStatus, "status 302 Found"},
+		"a silent peer":   {serveTCP(t, drain), api.Timeout, "no TLS handshake within 2s"},
+		"nothing listens": {rules.Target{Host: "127.0.0.1", Port: idle.LocalAddr().(*net.TCPAddr).Port}, api.Unreachable, "connection refused"},
+		"closed at once":  {serveTCP(t, func(*net.TCPConn) {}), api.Unreachable, "the server closed the connection"},
+		"another name":    {serve(t, ca.sign(t, x509.Certificate{DNSNames: []string{"localhost"}}), ok), api.TLSError, "the certificate is not valid for 127.0.0.1"},
+		"another chain":   {serve(t, newAuthority(t).forLoopback(t), ok), api.TLSError, "the certificate's authority is not in root-ca, the system roots or --extra-ca-file"},
+		"expired": {serve(t, ca.sign(t, x509.Certificate{IPAddresses: trusted.Leaf.IPAddresses, NotAfter: time.Now().Add(-time.Minute)}), ok),
 			api.TLSError, "a certificate has expired or is not valid yet"},
-		"H9 a stalled body": {serve(t, trusted, func(w http.ResponseWriter, request *http.Request) {
+		"a stalled body": {serve(t, trusted, func(w http.ResponseWriter, request *http.Request) {
 			w.(http.Flusher).Flush()
 			<-request.Context().Done()
 		}), api.Timeout, "no complete answer within 2s"},
-		"H9 huge headers": {serve(t, trusted, func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Filler", strings.Repeat("x", 65<<10)) }),
+		"huge headers": {serve(t, trusted, func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Filler", strings.Repeat("x", 65<<10)) }),
 			api.Unreachable, "no valid HTTP answer"},
 		"a reset": {serveTCP(t, func(connection *net.TCPConn) { _, _ = connection.Read(make([]byte, 1)); _ = connection.SetLinger(0) }),
 			api.Unreachable, "the server closed the connection"},
@@ -115,7 +115,7 @@ func TestH5_FailuresNameTheTargetAndAStableCause(t *testing.T) {
 	}
 }
 
-func TestH18_LookUpFailuresHoldNoResolverOrPort(t *testing.T) {
+func TestLookUpFailuresHoldNoResolverOrPort(t *testing.T) {
 	for want, err := range map[string]*net.DNSError{
 		"no such host":            {Err: "no such host", Server: "127.0.0.53:53", IsNotFound: true},
 		"the name look-up failed": {Err: "read udp 127.0.0.1:40001->127.0.0.53:53: i/o timeout", IsTimeout: true},
@@ -124,7 +124,7 @@ func TestH18_LookUpFailuresHoldNoResolverOrPort(t *testing.T) {
 	}
 }
 
-func TestH10_IPv6(t *testing.T) {
+func TestIPv6(t *testing.T) {
 	ca := newAuthority(t)
 	// This form needs no IPv6 on the machine, and still needs brackets.
 	target := serve(t, ca.forLoopback(t), ok)
@@ -132,7 +132,7 @@ func TestH10_IPv6(t *testing.T) {
 	assert.Zero(t, newProber(t, Options{Timeout: patient}).Probe(t.Context(), target, ca.pem()).Failure)
 }
 
-func TestH13_EachSourceOfTrustIsEnough(t *testing.T) {
+func TestEachSourceOfTrustIsEnough(t *testing.T) {
 	own, extra, system := newAuthority(t), newAuthority(t), newAuthority(t)
 	file := filepath.Join(t.TempDir(), "extra.pem")
 	require.NoError(t, os.WriteFile(file, []byte(strings.ReplaceAll("A comment\n"+extra.pem(), "\n", "\r\n")), 0o600))

@@ -46,7 +46,7 @@ func tunnelTo(t *testing.T, target rules.Target, tunnels *atomic.Int64) http.Han
 }
 
 // Only the choice is checked: loopback, the one place a test may connect to, is never proxied.
-func TestH10_ProxyVariablesAreRead(t *testing.T) {
+func TestProxyVariablesAreRead(t *testing.T) {
 	t.Setenv("HTTPS_PROXY", "http://127.0.0.1:3128")
 	t.Setenv("NO_PROXY", "direct.invalid")
 	t.Setenv("https_proxy", "")
@@ -60,7 +60,7 @@ func TestH10_ProxyVariablesAreRead(t *testing.T) {
 	}
 }
 
-func TestH10_EndpointIsProbedThroughTheProxyAndStillVerified(t *testing.T) {
+func TestEndpointIsProbedThroughTheProxyAndStillVerified(t *testing.T) {
 	ca, proxyCA := newAuthority(t), newAuthority(t)
 	target := serve(t, ca.forLoopback(t), ok)
 	var tunnels atomic.Int64
@@ -85,7 +85,7 @@ func TestH10_EndpointIsProbedThroughTheProxyAndStillVerified(t *testing.T) {
 	assert.Contains(t, failure.Message, "proxy "+secure.Address())
 }
 
-func TestH11_ServiceIsDialledByIPWithItsNameAndNoProxy(t *testing.T) {
+func TestServiceIsDialledByIPWithItsNameAndNoProxy(t *testing.T) {
 	ca := newAuthority(t)
 	const name = "kube-apiserver.ns.svc"
 	prober := newProber(t, Options{Timeout: patient})

@@ -5,6 +5,8 @@ package rules
 import (
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"fleetops.dev/operators/hcp-healthcheck/internal/api"
 	"fleetops.dev/pkg/healthcounter"
 )
@@ -22,9 +24,9 @@ type Policy struct {
 // Inputs are all that is known about one control plane.
 type Inputs struct {
 	Now   time.Time
-	Plane *api.ControlPlane
+	Plane *api.HostedControlPlane
 	// Service is nil if there is none.
-	Service *api.Service
+	Service *corev1.Service
 	VPC     VPC
 	// Stored is empty if the control plane has no verdict of its own.
 	Stored api.Verdict
@@ -40,28 +42,21 @@ type Outcome struct {
 	Failure api.Finding
 }
 
-// Purpose is what a probe is for.
-type Purpose uint8
-
-// The purposes of a probe.
-const (
-	NoProbe Purpose = iota
-	StreakProbe
-	MonitorProbe
-)
-
 // Memory is carried from one decision to the next, and lost with the process.
 type Memory struct {
-	// Awaited is the probe under way. Any other is to be abandoned.
-	Awaited Purpose
-
-	resumed   bool
-	count     int
-	lastStart time.Time
-	// failure is the last streak probe's.
+	streak healthcounter.State
+	// failure is the last probe's, while it explains why the streak stands at 0.
 	failure api.Finding
+	// resumed is set once the stored verdict has been taken over.
+	resumed bool
 	monitor monitor
 }
+
+// ProbingForStreak reports whether a probe of the streak is under way.
+func (m Memory) ProbingForStreak() bool { return m.streak.Running() }
+
+// Probing reports whether a probe is under way. If not, any running one is to be abandoned.
+func (m Memory) Probing() bool { return m.streak.Running() || m.monitor.probing }
 
 // Decision is what to do now.
 type Decision struct {
@@ -71,28 +66,12 @@ type Decision struct {
 	Memory Memory
 	// Probe is set if one is to start.
 	Probe *Target
-	// Wake is when to decide again even if nothing changes, or zero.
-	Wake time.Time
+	// RequeueAt is when to decide again even if nothing changes, or zero.
+	RequeueAt time.Time
 }
 
-func (d *Decision) wakeBy(deadline time.Time) {
-	if d.Wake.IsZero() || deadline.Before(d.Wake) {
-		d.Wake = deadline
-	}
-}
-
-// start asks for a probe, or returns why there can be none.
-func (d *Decision) start(purpose Purpose, in Inputs) (missing api.Finding) {
-	target, missing := ChooseTarget(in.Plane, in.Service)
-	if !missing.Found() {
-		d.Probe, d.Memory.Awaited = &target, purpose
-	}
-	return missing
-}
-
-// abandon gives up on the awaited probe if it is for that purpose.
-func (m *Memory) abandon(purpose Purpose) {
-	if m.Awaited == purpose {
-		m.Awaited = NoProbe
+func (d *Decision) requeueBy(deadline time.Time) {
+	if d.RequeueAt.IsZero() || deadline.Before(d.RequeueAt) {
+		d.RequeueAt = deadline
 	}
 }

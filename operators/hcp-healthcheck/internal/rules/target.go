@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	hypershiftv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"fleetops.dev/operators/hcp-healthcheck/internal/api"
@@ -48,22 +50,23 @@ func (t Target) String() string {
 }
 
 // WhyService says what keeps us from plane's published endpoint, or "" if nothing does.
-func WhyService(plane *api.ControlPlane) string {
-	switch platform := plane.Spec.Platform; {
-	case platform.AWS.EndpointAccess == private:
+func WhyService(plane *api.HostedControlPlane) string {
+	platform, apiServer := plane.Spec.Platform, plane.Spec.Networking.APIServer
+	switch {
+	case platform.AWS != nil && platform.AWS.EndpointAccess == private:
 		return "spec.platform.aws.endpointAccess is Private"
-	case platform.Type == "GCP" && cmp.Or(platform.GCP.EndpointAccess, private) == private:
+	case platform.Type == hypershiftv1.GCPPlatform && (platform.GCP == nil || cmp.Or(platform.GCP.EndpointAccess, private) == private):
 		return "spec.platform.gcp.endpointAccess is Private, which is also its default"
-	case platform.Azure.Topology == private:
+	case plane.AzureTopology == private:
 		return "spec.platform.azure.topology is Private"
-	case len(plane.Spec.Networking.APIServer.AllowedCIDRBlocks) > 0:
+	case apiServer != nil && len(apiServer.AllowedCIDRBlocks) > 0:
 		return "spec.networking.apiServer.allowedCIDRBlocks limits who may connect"
 	}
 	return ""
 }
 
 // ChooseTarget returns where to probe plane, or what is missing for that. service may be nil.
-func ChooseTarget(plane *api.ControlPlane, service *api.Service) (target Target, missing api.Finding) {
+func ChooseTarget(plane *api.HostedControlPlane, service *corev1.Service) (target Target, missing api.Finding) {
 	var lack string
 	if why := WhyService(plane); why != "" {
 		target, lack = serviceTarget(plane.Namespace, service)
@@ -78,7 +81,7 @@ func ChooseTarget(plane *api.ControlPlane, service *api.Service) (target Target,
 	return target, missing
 }
 
-func serviceTarget(namespace string, service *api.Service) (target Target, lack string) {
+func serviceTarget(namespace string, service *corev1.Service) (target Target, lack string) {
 	name := "Service " + namespace + "/" + api.ServiceName
 	switch {
 	case service == nil:
@@ -88,12 +91,12 @@ func serviceTarget(namespace string, service *api.Service) (target Target, lack 
 	case len(service.Spec.Ports) == 0:
 		return Target{}, name + " has no port"
 	}
-	return Target{Host: api.ServiceName + "." + namespace + ".svc", Port: service.Spec.Ports[0].Port, ClusterIP: service.Spec.ClusterIP}, ""
+	return Target{Host: api.ServiceName + "." + namespace + ".svc", Port: int(service.Spec.Ports[0].Port), ClusterIP: service.Spec.ClusterIP}, ""
 }
 
-func endpointTarget(plane *api.ControlPlane) (target Target, lack string) {
-	endpoint := plane.Status.Endpoint
-	target = Target{Host: strings.Trim(endpoint.Host, "[]"), Port: cmp.Or(endpoint.Port, defaultPort)}
+func endpointTarget(plane *api.HostedControlPlane) (target Target, lack string) {
+	endpoint := plane.Status.ControlPlaneEndpoint
+	target = Target{Host: strings.Trim(endpoint.Host, "[]"), Port: cmp.Or(int(endpoint.Port), defaultPort)}
 	switch {
 	case endpoint.Host == "":
 		return Target{}, "status.controlPlaneEndpoint.host is empty"

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	hypershiftv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+
 	"fleetops.dev/operators/hcp-healthcheck/internal/api"
 )
 
@@ -16,11 +18,11 @@ type VPC struct {
 }
 
 // NeedsVPC reports whether plane's verdict may depend on a VpcEndpoint.
-func (p Policy) NeedsVPC(plane *api.ControlPlane) bool {
-	return p.VpcEndpointName != "" && plane.Spec.Platform.Type == "AWS" && !p.overruled(plane).Found() && !unavailable(plane).Found()
+func (p Policy) NeedsVPC(plane *api.HostedControlPlane) bool {
+	return p.VpcEndpointName != "" && plane.Spec.Platform.Type == hypershiftv1.AWSPlatform && !p.overruled(plane).Found() && !unavailable(plane).Found()
 }
 
-func (p Policy) vpcProblem(plane *api.ControlPlane, vpc VPC) api.Finding {
+func (p Policy) vpcProblem(plane *api.HostedControlPlane, vpc VPC) api.Finding {
 	if !vpc.Served || !p.NeedsVPC(plane) {
 		return api.Finding{}
 	}
