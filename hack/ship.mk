@@ -2,8 +2,11 @@
 HACK := GOWORK=off go -C hack
 ARCHITECTURES ?= amd64 arm64
 PUBLISH = $(HACK) run ./publish -architectures '$(ARCHITECTURES)'
+# The commit of 0.1.0, which make test-cluster upgrades from.
+RELEASED := 35c94da
+RELEASED_SOURCE := dist/released-source
 
-.PHONY: generate-charts images push lint-ship test-ship
+.PHONY: generate-charts images images-released push lint-ship test-ship test-cluster
 
 generate-charts: ## Write each chart's values.yaml, schema, README and version
 	$(HACK) run ./chartgen $(OPERATORS)
@@ -11,6 +14,19 @@ generate-charts: ## Write each chart's values.yaml, schema, README and version
 images: ## Write image archives and packaged charts to dist/ (ARCHITECTURES="amd64 arm64")
 	@hack/tools.sh helm
 	$(PUBLISH) $(OPERATORS)
+
+# The commit builds itself, with its hash after each version so that a node can hold both images.
+images-released: ## Write the released commit's image archives and charts to dist/released/
+	@hack/tools.sh helm
+	@git cat-file -e '$(RELEASED)^{commit}' || { echo "Commit $(RELEASED) is not in this clone; run git fetch --unshallow." >&2; exit 1; }
+	rm -rf $(RELEASED_SOURCE) dist/released
+	mkdir -p $(RELEASED_SOURCE)
+	git archive $(RELEASED) | tar -x -C $(RELEASED_SOURCE)
+	ln -s '$(CURDIR)/.tools' $(RELEASED_SOURCE)/.tools
+	@for file in $(RELEASED_SOURCE)/operators/*/VERSION; do version=$$(cat $$file); echo "$$version-$(RELEASED)" >$$file; done
+	$(MAKE) -C $(RELEASED_SOURCE) generate-charts images ARCHITECTURES='$(ARCHITECTURES)'
+	mv $(RELEASED_SOURCE)/dist dist/released
+	rm -rf $(RELEASED_SOURCE)
 
 push: ## Push images and charts to REGISTRY=HOST/PATH
 	$(if $(REGISTRY),,$(error set REGISTRY, as in: make push REGISTRY=registry.example.com/fleetops))
@@ -26,3 +42,8 @@ lint-ship: ## Lint the workflows and the charts
 test-ship: ## Test the chart generator, the images and pushing
 	@hack/tools.sh helm
 	$(HACK) test -count=1 -timeout 30m ./...
+
+# The tests mostly wait, so more of them run at once than there are cores.
+test-cluster: ## Run the images in the throwaway cluster that KUBECONFIG names; see docs/testing.md
+	@hack/tools.sh helm kubectl
+	go test -count=1 -v -parallel 16 -timeout 30m ./e2e/pods
