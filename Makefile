@@ -8,7 +8,7 @@ OPERATORS ?= $(ALL_OPERATORS)
 comma := ,
 override OPERATORS := $(subst $(comma), ,$(OPERATORS))
 UNIT_MODULES := pkg $(addprefix operators/,$(ALL_OPERATORS))
-MODULES := $(UNIT_MODULES) e2e hack
+MODULES := $(UNIT_MODULES) e2e hack hack/capi
 
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 # A cache shared between checkouts would report findings under the paths of another.
@@ -18,7 +18,7 @@ ifneq ($(filter-out $(ALL_OPERATORS),$(OPERATORS)),)
 $(error no operator is named $(filter-out $(ALL_OPERATORS),$(OPERATORS)); choose from $(ALL_OPERATORS))
 endif
 
-.PHONY: help tools build generate lint verify tidy test test-unit test-e2e test-faults bench demo up
+.PHONY: help tools build generate lint verify tidy test test-unit test-e2e test-capi test-faults bench demo up
 
 help: ## List the targets
 	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /|/' | awk -F'|' '{printf "  %-16s %s\n", $$1, $$2}'
@@ -49,9 +49,15 @@ test: test-unit test-e2e test-ship ## Run the unit tests, the e2e suites and a s
 test-unit: ## Run the unit tests with the race detector
 	go test -race $(addprefix ./,$(addsuffix /...,$(UNIT_MODULES)))
 
+# e2e/capi and e2e/pods need more than an API server, and have targets of their own.
 test-e2e: tools ## Run the suites against a real API server
 	@$(MAKE) build OPERATORS="$(ALL_OPERATORS)"
-	go test -count=1 -p 2 -parallel 8 -timeout 30m ./e2e/...
+	go test -count=1 -p 2 -parallel 8 -timeout 30m $$(go list ./e2e/... | grep -vE '/e2e/(capi|pods)(/|$$)')
+
+test-capi: tools ## Run the suite beside Cluster API's real managers
+	@hack/tools.sh kube-controller-manager cluster-api
+	@$(MAKE) build OPERATORS="$(ALL_OPERATORS)"
+	go test -count=1 -parallel 8 -timeout 30m ./e2e/capi
 
 test-faults: tools ## Run every scenario under every fault
 	FAULTS=all go test -count=1 -v -timeout 3h -run TestFaults ./e2e/fault

@@ -17,7 +17,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [lint, verify, test]
+        target: [lint, verify, test, test-capi]
     steps:
       - uses: actions/checkout@v5
         with:
