@@ -68,8 +68,8 @@ func TestAnUpgradeRepeatsAndLosesNoRun(t *testing.T) {
 
 func TestAnUpgradeKeepsStreaksAndVerdicts(t *testing.T) {
 	t.Parallel()
-	// No streak of this length ends during the test.
-	const successes, interval = 1000, 2 * time.Second
+	// No streak of this length ends during the test, and the Lease changes hands within one such interval.
+	const successes, interval = 1000, 5 * time.Second
 	operator := installReleased(t, "hcp-healthcheck", fmt.Sprintf("{successes: %d, interval: %s}", successes, interval))
 	namespace := f.Namespace(t)
 	_, probing := f.CreateControlPlane(t, namespace, "probing")
@@ -86,7 +86,7 @@ func TestAnUpgradeKeepsStreaksAndVerdicts(t *testing.T) {
 
 	operator.UpgradeTo(t, pods.Current)
 	operator.AwaitRunning(t, pods.Current)
-	awaitCount(probing, pods.Count(t, f.Get(t, probing))+3)
+	awaitCount(probing, pods.Count(t, f.Get(t, probing))+2)
 
 	require.Empty(t, history.Of(t, passed), "writes to the verdict that had passed")
 	probedAt := func(verdict pods.Change) time.Time {
