@@ -89,6 +89,6 @@ func TestOnlyTheBookmarkThatEndsAStreamedListIsCounted(t *testing.T) {
 	defer response.Body.Close()
 	relayed, err := io.ReadAll(response.Body)
 	require.NoError(t, err)
-	require.Equal(t, events, string(relayed))
+	require.Equal(t, events, string(relayed)) //nolint:testifylint // JSONEq takes only one document.
 	require.Equal(t, proxy.WatchCounts{Events: 2, Lists: 1}, p.Watches()["secrets"])
 }
