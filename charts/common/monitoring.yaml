@@ -19,6 +19,19 @@ alerts:
     severity: warning
     summary: Reconciles of {{ $labels.controller }} keep failing.
     description: The log of {{ $labels.job }} names the object and the cause.
+  - alert: FleetopsWatchFailing
+    expr: max by (job, kind) (fleetops_watch_failing_seconds{job="$job"}) > 300
+    for: 1m
+    severity: warning
+    summary: The watch of {{ $labels.kind }} has been failing for five minutes.
+    description: "{{ $labels.job }} does not see changes to that kind. Its log has the cause."
+  - alert: FleetopsNamespaceForbidden
+    controllersOnly: true
+    expr: max by (job, namespace) (fleetops_namespace_forbidden{job="$job"}) == 1
+    for: 5m
+    severity: warning
+    summary: Namespace {{ $labels.namespace }} is left out, because it cannot be read.
+    description: "{{ $labels.job }} serves its other namespaces. This one was deleted, or has lost the chart's Role."
 panels:
   - title: Reconciles
     controllersOnly: true

@@ -34,6 +34,15 @@ leaderElection:
   # Namespace of the Lease. Empty is the release's. Releases take turns only if their Leases are in one namespace.
   # @schema {maxLength: 63, pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$"}
   namespace: ""
+  # How long a standby waits for a Lease that is not renewed. It must be longer than `renewDeadline`.
+  # @schema {pattern: "^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"}
+  leaseDuration: 17s
+  # How long a leader may write without having renewed its Lease. A controller then exits.
+  # @schema {pattern: "^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"}
+  renewDeadline: 7s
+  # Time between two tries to take or renew the Lease. It may be at most half of `renewDeadline`.
+  # @schema {pattern: "^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"}
+  retryPeriod: 1.5s
 log:
   # `debug`, `info`, `error` or `panic`, or a number above 0 for more detail.
   # @schema {type: [string, integer], pattern: "^(debug|info|error|panic|[1-9][0-9]?)$", minimum: 1, maximum: 99}

@@ -49,6 +49,12 @@ leaderElection:
   enabled: true
   # Namespace of the Lease. Empty is the release's. Releases take turns only if their Leases are in one namespace.
   namespace: ""
+  # How long a standby waits for a Lease that is not renewed. It must be longer than `renewDeadline`.
+  leaseDuration: 17s
+  # How long a leader may write without having renewed its Lease. A controller then exits.
+  renewDeadline: 7s
+  # Time between two tries to take or renew the Lease. It may be at most half of `renewDeadline`.
+  retryPeriod: 1.5s
 
 log:
   # `debug`, `info`, `error` or `panic`, or a number above 0 for more detail.

@@ -85,7 +85,7 @@ func (r *Release) Launch(t T, replica Replica) *Process {
 	args, p.Addresses = pod.args(t, env, replica.Args)
 	require.NoError(t, pod.project(t.Context()))
 
-	p.command = startTethered(t, binary, args, append(env, "KUBECONFIG="+pod.kubeconfig(t, server, ca)), p.LogFile)
+	p.command = startTethered(t, binary, append(args, "--kubeconfig="+pod.kubeconfig(t, server, ca)), env, p.LogFile)
 
 	running, ended := context.WithCancel(context.Background())
 	go func() {

@@ -8,7 +8,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"fleetops.dev/e2e/cluster"
-	"fleetops.dev/e2e/operators"
 	"fleetops.dev/e2e/proxy"
 )
 
@@ -51,15 +50,8 @@ func TestAConvergedFleetIsQuietAlsoAfterARestart(t *testing.T) {
 }
 
 func TestALeaderThatIsCutOffStopsBeforeItsLeaseEnds(t *testing.T) {
-	t.Parallel()
-	// A cluster-wide webhook would stand in the other tests' way only for MachineHealthChecks, which none writes.
-	cluster.Parallel(t, len(operators.All), len(operators.All), func(t cluster.T, i int) {
-		operator, namespace := operators.All[i], local.Namespace(t)
-		values := []string{operator.Values}
-		if operator.Fleet != nil {
-			values = append(values, "watchNamespaces: ["+namespace+"]")
-		}
-		leader := local.InstallChart(t, cluster.Chart{Operator: operator.Operator, Namespace: namespace, Values: values}).Start(t)
+	forEachController(t, func(t *testing.T, s site) {
+		leader := s.install(t, "release").Start(t)
 		leader.AwaitLeading(t)
 
 		leader.Proxy.Intercept(func(proxy.Request) proxy.Fault { return proxy.Fault{Hang: true} })
@@ -67,12 +59,12 @@ func TestALeaderThatIsCutOffStopsBeforeItsLeaseEnds(t *testing.T) {
 		stopped := time.Now()
 		require.Contains(t, leader.Log(), "leader election lost")
 
-		lease := local.List(t, cluster.Leases, namespace)[0]
-		require.Regexp(t, "^"+operator.Operator+`\.fleetops\.dev`, lease.GetName())
+		lease := local.List(t, cluster.Leases, s.namespace+"-system")[0]
+		require.Regexp(t, "^"+s.Operator+`\.fleetops\.dev`, lease.GetName())
 		renewed, err := time.Parse(time.RFC3339Nano, lease.Field(".spec.renewTime"))
 		require.NoError(t, err)
 		seconds, err := strconv.Atoi(lease.Field(".spec.leaseDurationSeconds"))
 		require.NoError(t, err)
-		require.Less(t, stopped.Sub(renewed), time.Duration(seconds)*time.Second, operator.Operator)
+		require.Less(t, stopped.Sub(renewed), time.Duration(seconds)*time.Second, s.Operator)
 	})
 }

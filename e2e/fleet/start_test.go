@@ -32,7 +32,10 @@ func TestABadStartGivesOneClearMessage(t *testing.T) {
 			{"--zap-log-level=loud", "--zap-log-level", 2},
 			{"--metrics-bind-address=8443", "--metrics-bind-address must be HOST:PORT", 2},
 			{"frobnicate", `unknown command "frobnicate"`, 2},
-			{"--leader-elect=true", "no cluster to talk to", 1},
+			{"--leader-election-renew-deadline=20s", "must be longer than --leader-election-renew-deadline", 2},
+			{"--leader-election-retry-period=0s", "--leader-election-retry-period must be above 0", 2},
+			{"--leader-elect=true", "the operator runs only with --kubeconfig or --context", 2},
+			{"--context=", "no cluster to talk to", 1},
 			{"--kubeconfig=" + kubeconfig + ".missing", "no such file", 1},
 			{"--kubeconfig=" + kubeconfig, "cannot reach the API server at http://" + nowhere, 1},
 		} {
@@ -41,6 +44,7 @@ func TestABadStartGivesOneClearMessage(t *testing.T) {
 			require.Contains(t, result.Stderr, test.message, result.Command)
 			require.Equal(t, 1, strings.Count(result.Stderr, "\n"), result)
 		}
+		require.Contains(t, cluster.Offline(t, operator.Operator, "").Must(t), "Usage:")
 		version := cluster.ReadFile(t, cluster.Path("operators", operator.Operator, "VERSION"))
 		require.Equal(t, operator.Operator+" "+strings.TrimSpace(version)+"\n", cluster.Offline(t, operator.Operator, "", "--version").Must(t))
 	}
@@ -49,15 +53,44 @@ func TestABadStartGivesOneClearMessage(t *testing.T) {
 func TestAMissingPermissionEndsTheStartAndIsNamed(t *testing.T) {
 	forEachController(t, func(t *testing.T, s site) {
 		release := s.install(t, "release")
-		for arg, message := range map[string]string{
-			"--leader-election-namespace=default": `missing permission to get leases.coordination.k8s.io in namespace "default"`,
-			"--watch-namespace=default":           `missing permission to watch .* is forbidden: .* in the namespace "default"`,
-		} {
-			process := release.Launch(t, cluster.Replica{Args: []string{arg}})
+		expect := func(message string, args ...string) {
+			process := release.Launch(t, cluster.Replica{Args: args})
 			require.Equal(t, 1, process.AwaitExit(t))
 			require.Regexp(t, "(?m)^"+s.Operator+": "+message, process.Log())
-			require.Empty(t, process.Proxy.Writes())
+			require.Empty(t, about(process.Proxy.Writes(), s.namespace))
 		}
+		expect(`missing permission to get leases.coordination.k8s.io in namespace "default"`, "--leader-election-namespace=default")
+		s.revokeRights(t, release, s.namespace)
+		expect(`missing permission to watch .* is forbidden: .* in the namespace "` + s.namespace + `"`)
+	})
+}
+
+func TestANamespaceThatCannotBeReadIsLeftOutAndReported(t *testing.T) {
+	forEachController(t, func(t *testing.T, kept site) {
+		lost := kept
+		lost.namespace = local.Namespace(t)
+		both := fmt.Sprintf("watchNamespaces: [%s, %s]", kept.namespace, lost.namespace)
+		release := kept.install(t, "release", both)
+		lost.populate(t, "unit", 1, nil)
+		kept.revokeRights(t, release, lost.namespace)
+
+		process := release.Start(t)
+		kept.populate(t, "unit", 1, nil)
+		kept.fleet.AwaitRest(t, local, kept.namespace, 1)
+		require.Contains(t, process.Log(), "Leaving a namespace out")
+		require.Equal(t, []float64{1}, process.Metrics(t).Values("fleetops_namespace_forbidden", "namespace="+lost.namespace))
+
+		release.Upgrade(t, both)
+		lost.fleet.AwaitRest(t, local, lost.namespace, 1)
+		require.Equal(t, []float64{0, 0}, process.Metrics(t).Values("fleetops_namespace_forbidden"))
+	})
+}
+
+// revokeRights does to a release what deleting the namespace does.
+func (s site) revokeRights(t *testing.T, release *cluster.Release, namespace string) {
+	local.Kubectl(t, "", "delete", "rolebindings", "--all", "--namespace", namespace).Must(t)
+	cluster.Eventually(t, func(t cluster.T) {
+		require.False(t, release.Can(t, "list", s.fleet.Main.Kind, "--namespace", namespace))
 	})
 }
 

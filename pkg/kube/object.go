@@ -7,6 +7,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -43,6 +44,12 @@ func IgnoreGone(err error) error {
 		return err
 	}
 	return nil
+}
+
+// IsOlder compares two resourceVersions of one kind. It is false if either is empty.
+func IsOlder(version, than string) bool {
+	order, err := resourceversion.CompareResourceVersion(version, than)
+	return err == nil && order < 0
 }
 
 // Metadata returns an empty object for reading, watching or patching only the metadata of kind.

@@ -71,7 +71,7 @@ func newCommand(program Program) *cobra.Command {
 	var options options
 	root := &cobra.Command{
 		Use:               program.Name,
-		Long:              program.Summary + "\n\nWith no subcommand, it runs the operator.",
+		Long:              program.Summary + "\n\nWith no subcommand, it runs the operator. Outside a pod, that takes --kubeconfig or --context.",
 		Version:           program.Version,
 		Args:              cobra.NoArgs,
 		SilenceErrors:     true,
@@ -79,8 +79,16 @@ func newCommand(program Program) *cobra.Command {
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 		RunE: func(command *cobra.Command, _ []string) error {
 			shard, err := options.validate(program)
-			if err != nil {
+			// Somebody who only types the name must not start an operator against their current cluster.
+			flags := command.Flags()
+			intended := os.Getenv("KUBERNETES_SERVICE_HOST") != "" || flags.Changed("kubeconfig") || flags.Changed("context")
+			switch {
+			case err != nil:
 				return err
+			case !intended && flags.NFlag() == 0:
+				return command.Help()
+			case !intended:
+				return errors.New("outside a pod, the operator runs only with --kubeconfig or --context")
 			}
 			if err := run(command, program, options, shard); err != nil && command.Context().Err() == nil {
 				return runError{err}

@@ -11,6 +11,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"fleetops.dev/pkg/kube"
 )
 
 const (
@@ -33,18 +35,21 @@ func (m *Manager) NewController(name string) *builder.Builder {
 	})
 }
 
-// Requeuing wraps every reconciler. A write that lost to a newer state is retried
-// and not counted as an error. A timer queues behind changes, because timers
+// Requeuing wraps every reconciler. A write that lost to a newer state, or must wait, is
+// retried and not counted as an error. A timer queues behind changes, because timers
 // recur and could otherwise keep objects that were never checked waiting for ever.
 func Requeuing(reconciler reconcile.Reconciler) reconcile.Reconciler {
 	conflicts := newBackoff()
 	return reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 		result, err := reconciler.Reconcile(ctx, request)
+		var repeated kube.RepeatedWriteError
 		switch {
 		case errors.Is(ctx.Err(), context.Canceled):
 			return reconcile.Result{}, nil
 		case (apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err)) && conflicts.NumRequeues(request) < quietConflicts:
 			return reconcile.Result{RequeueAfter: conflicts.When(request)}, nil
+		case errors.As(err, &repeated):
+			return reconcile.Result{RequeueAfter: repeated.Wait}, nil
 		case err != nil:
 			return reconcile.Result{}, err
 		}

@@ -3,13 +3,11 @@ package operator
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/sync/errgroup"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -30,10 +28,13 @@ const optionalCacheGrace = 3 * time.Second
 type Manager struct {
 	*Process
 	Events *Events
+	// Shard is the Process's, less any namespace that cannot be read.
+	Shard Shard
 
-	ctx   context.Context
-	stop  context.CancelCauseFunc
-	tasks *errgroup.Group
+	elected <-chan struct{}
+	ctx     context.Context
+	stop    context.CancelCauseFunc
+	tasks   *errgroup.Group
 
 	cache          cache.Cache
 	client         client.Client
@@ -41,6 +42,9 @@ type Manager struct {
 	optionalCaches sync.Map
 	runnables      []manager.Runnable
 }
+
+// Elected implements manager.Manager.
+func (m *Manager) Elected() <-chan struct{} { return m.elected }
 
 // GetCache implements manager.Manager.
 func (m *Manager) GetCache() cache.Cache { return m.cache }
@@ -82,15 +86,22 @@ func (m *Manager) UseCache(kinds map[client.Object]cache.ByObject) (err error) {
 		return err
 	}
 	writer, err := m.newClient(&client.CacheOptions{Reader: m.cache})
-	if m.client = writer; m.DryRun && err == nil {
+	switch {
+	case err != nil:
+		return err
+	case m.DryRun:
 		m.client = kube.DryRun(writer, m.GetLogger())
+	default:
+		m.client = kube.BackOffRepeats(writer, func(object client.Object) {
+			m.Events.Warning(object, "WriteNotKept", "An admission webhook or another writer keeps undoing our patch, so it is sent less and less often")
+		})
 	}
-	return err
+	return nil
 }
 
 // NewCache adds a cache that the start waits for. A second one is needed to watch a kind under two selectors.
 func (m *Manager) NewCache(kinds map[client.Object]cache.ByObject) (cache.Cache, error) {
-	informers, err := m.newCache(cache.Options{ByObject: kinds}, m.stopIfRefused)
+	informers, err := m.newCache(cache.Options{ByObject: kinds}, m.handleRefusal)
 	if err != nil {
 		return nil, err
 	}
@@ -115,9 +126,9 @@ func (m *Manager) RegisterMetrics(collectors ...prometheus.Collector) {
 	})
 }
 
-func (m *Manager) newCache(options cache.Options, failed func(error)) (cache.Cache, error) {
+func (m *Manager) newCache(options cache.Options, failed failureHandler) (cache.Cache, error) {
 	options.Scheme, options.HTTPClient, options.ReaderFailOnMissingInformer = m.GetScheme(), m.GetHTTPClient(), true
-	options.NewInformer = newInformers(failed)
+	options.NewInformer = m.newInformers(failed)
 	if options.Mapper == nil {
 		options.Mapper = m.Catalog
 	}
@@ -130,15 +141,9 @@ func (m *Manager) newCache(options cache.Options, failed func(error)) (cache.Cac
 	return cache.New(m.GetConfig(), options)
 }
 
-// stopIfRefused ends the start of a process that lacks a right. Later, a refusal is logged and retried.
-func (m *Manager) stopIfRefused(err error) {
-	if !m.ready.Load() && (apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err)) {
-		m.stop(fatalError{fmt.Errorf("missing permission to watch an input: %w", err)})
-	}
-}
-
 // run returns when the Manager is stopped, or cannot start.
-func (m *Manager) run(setup func(context.Context, *Manager) error, elected <-chan struct{}) error {
+func (m *Manager) run(setup func(context.Context, *Manager) error) error {
+	m.leaveOutForbiddenNamespaces()
 	if err := m.watchCRDs(); err != nil {
 		return err
 	}
@@ -158,7 +163,7 @@ func (m *Manager) run(setup func(context.Context, *Manager) error, elected <-cha
 				return runnable.Start(m.ctx)
 			}
 			select {
-			case <-elected:
+			case <-m.elected:
 				return runnable.Start(m.ctx)
 			case <-m.ctx.Done():
 				return nil
@@ -170,7 +175,7 @@ func (m *Manager) run(setup func(context.Context, *Manager) error, elected <-cha
 }
 
 func (m *Manager) watchCRDs() error {
-	informers, err := m.newCache(cache.Options{Mapper: crdMapper(), DefaultTransform: kube.KeepIdentity}, m.stopIfRefused)
+	informers, err := m.newCache(cache.Options{Mapper: crdMapper(), DefaultTransform: kube.KeepIdentity}, m.handleRefusal)
 	if err != nil {
 		return err
 	}

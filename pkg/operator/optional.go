@@ -29,7 +29,7 @@ type OptionalCache struct {
 // NewOptionalCache starts to watch object's kind. It calls changed, which must not block, when Err changes.
 func (m *Manager) NewOptionalCache(object client.Object, options cache.Options, indexes map[string]client.IndexerFunc, changed func()) (*OptionalCache, error) {
 	optional := new(OptionalCache)
-	informers, err := m.newCache(options, func(err error) {
+	informers, err := m.newCache(options, func(err error, _ func(context.Context) error) {
 		before := optional.Err()
 		optional.failure.Store(&err)
 		if before != nil && before.Error() != err.Error() {

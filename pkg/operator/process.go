@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -20,17 +21,10 @@ import (
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"fleetops.dev/pkg/crds"
-)
-
-// A leader that is cut off tries to renew for renewDeadline, and then to release
-// for up to as long again, before it exits. Both must fit within leaseDuration.
-const (
-	leaseDuration = 17 * time.Second
-	renewDeadline = 7 * time.Second
-	retryPeriod   = 1500 * time.Millisecond
 )
 
 // Process is the outer manager, which has the Lease, the probes, the metrics and the event recorder.
@@ -49,6 +43,12 @@ type Process struct {
 	workers    int
 	// ready is set once the first Manager's caches have synced.
 	ready atomic.Bool
+	// lease is nil without leader election.
+	lease   *lease
+	current atomic.Pointer[Manager]
+	watches watchCollector
+	// forbidden holds a forbiddenNamespace under its name.
+	forbidden sync.Map
 }
 
 // GetAPIReader implements manager.Manager.
@@ -85,10 +85,12 @@ func run(command *cobra.Command, program Program, options options, shard Shard) 
 		Namespace: cmp.Or(options.leaseNamespace, connection.Namespace), Lease: shard.leaseName(program.Name),
 		program: program, connection: connection, workers: options.workers,
 	}
-	if p.Manager, err = p.newOuterManager(command.Context(), options); err != nil {
+	if err := p.setUp(command.Context(), options); err != nil {
 		return err
 	}
-	err = errors.Join(p.AddHealthzCheck("ping", healthz.Ping), p.AddReadyzCheck("caches", p.checkReady), p.Add(Everywhere(p.runManagers)))
+	err = errors.Join(
+		p.AddHealthzCheck("ping", healthz.Ping), p.AddReadyzCheck("caches", p.checkReady),
+		metrics.Registry.Register(&p.watches), p.Add(Everywhere(p.campaign)))
 	if err == nil && program.Serve != nil {
 		err = program.Serve(p)
 	}
@@ -99,51 +101,67 @@ func run(command *cobra.Command, program Program, options options, shard Shard) 
 	return p.Start(command.Context())
 }
 
-func (p *Process) newOuterManager(ctx context.Context, options options) (manager.Manager, error) {
+func (p *Process) setUp(ctx context.Context, options options) error {
 	clientset, err := kubernetes.NewForConfig(p.connection.config)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	lease := p.Lease
-	if options.dryRun {
-		lease += "-dry-run"
-	}
-	if options.leaderElect {
-		if err := checkLeaseRights(ctx, clientset, p.Namespace, lease); err != nil {
-			return nil, err
-		}
-	}
-	metrics := metricsserver.Options{BindAddress: options.metricsAddress, SecureServing: options.metricsSecure}
+	metricsOptions := metricsserver.Options{BindAddress: options.metricsAddress, SecureServing: options.metricsSecure}
 	if options.metricsSecure && options.metricsAddress != addressOff {
-		if err := secureMetrics(&metrics, clientset); err != nil {
-			return nil, err
+		if err := secureMetrics(&metricsOptions, clientset); err != nil {
+			return err
 		}
 	}
-	return manager.New(p.connection.config, manager.Options{
-		Scheme:                        p.program.Scheme,
-		MapperProvider:                func(*rest.Config, *http.Client) (meta.RESTMapper, error) { return p.Catalog, nil },
-		LeaderElection:                options.leaderElect,
-		LeaderElectionID:              lease,
-		LeaderElectionNamespace:       p.Namespace,
-		LeaderElectionReleaseOnCancel: true,
-		LeaseDuration:                 new(leaseDuration),
-		RenewDeadline:                 new(renewDeadline),
-		RetryPeriod:                   new(retryPeriod),
-		HealthProbeBindAddress:        options.probeAddress,
-		PprofBindAddress:              options.pprofAddress,
-		Metrics:                       metrics,
+	p.Manager, err = manager.New(p.connection.config, manager.Options{
+		Scheme:                 p.program.Scheme,
+		MapperProvider:         func(*rest.Config, *http.Client) (meta.RESTMapper, error) { return p.Catalog, nil },
+		HealthProbeBindAddress: options.probeAddress,
+		PprofBindAddress:       options.pprofAddress,
+		Metrics:                metricsOptions,
+		// The pod's grace period is the limit.
+		GracefulShutdownTimeout: new(time.Duration(-1)),
 	})
+	if err != nil || !options.leaderElect {
+		return err
+	}
+	name := p.Lease
+	if options.dryRun {
+		name += "-dry-run"
+	}
+	if err := checkLeaseRights(ctx, clientset, p.Namespace, name); err != nil {
+		return err
+	}
+	p.lease, err = p.newLease(name, options.election)
+	return err
+}
+
+// campaign ends a controller that has lost its Lease. A webhook goes on serving, and stands again.
+func (p *Process) campaign(ctx context.Context) error {
+	if p.lease == nil {
+		return p.runManagers(ctx, p.Elected())
+	}
+	for {
+		err := p.lease.campaign(ctx, p.runManagers)
+		if p.program.Controller || !errors.Is(err, errLeaseLost) {
+			return err
+		}
+		p.GetLogger().Info("Lost the Lease; still serving, and standing for election again")
+	}
 }
 
 // runManagers runs one Manager after another.
-func (p *Process) runManagers(ctx context.Context) error {
+func (p *Process) runManagers(ctx context.Context, elected <-chan struct{}) error {
 	delay := wait.Backoff{Duration: 100 * time.Millisecond, Factor: 2, Jitter: 0.5, Steps: 10, Cap: 10 * time.Second}.DelayFunc()
 	for {
-		switch err := p.runManager(ctx); {
+		var namespace forbiddenNamespace
+		switch err := p.runManager(ctx, elected); {
 		case ctx.Err() != nil:
 			return nil
 		case errors.As(err, new(fatalError)):
 			return err
+		case errors.As(err, &namespace):
+			p.forbidden.Store(namespace.name, namespace)
+			p.GetLogger().Error(err, "Leaving a namespace out until it can be read", "namespace", namespace.name)
 		case errors.As(err, new(restartError)):
 			p.GetLogger().Info("Restarting the controllers", "cause", err.Error())
 		default:
@@ -156,15 +174,23 @@ func (p *Process) runManagers(ctx context.Context) error {
 	}
 }
 
+// restartAfterRestore drops the caches, whose watches would wait in silence for a resourceVersion of the future.
+func (p *Process) restartAfterRestore() {
+	if m := p.current.Load(); m != nil {
+		m.stop(restartError("resourceVersions have gone back, as after a restore of etcd"))
+	}
+}
+
 // runManager returns why the Manager has stopped, once all of it has.
-func (p *Process) runManager(ctx context.Context) error {
-	m := &Manager{Process: p, Events: &Events{scheme: p.GetScheme(), log: p.GetLogger()}}
+func (p *Process) runManager(ctx context.Context, elected <-chan struct{}) error {
+	m := &Manager{Process: p, Shard: p.Shard, elected: elected, Events: &Events{scheme: p.GetScheme(), log: p.GetLogger()}}
 	if !p.DryRun {
 		m.Events.recorder = p.GetEventRecorder("fleetops.dev/" + p.program.Name)
 	}
 	ctx, m.stop = context.WithCancelCause(ctx)
 	m.tasks, m.ctx = errgroup.WithContext(ctx)
-	m.stop(m.run(p.program.Setup, p.Elected()))
+	p.current.Store(m)
+	m.stop(m.run(p.program.Setup))
 	_ = m.tasks.Wait() // Its error is the cause.
 	return context.Cause(m.ctx)
 }
@@ -172,6 +198,9 @@ func (p *Process) runManager(ctx context.Context) error {
 func (p *Process) newClient(cached *client.CacheOptions) (client.WithWatch, error) {
 	options := p.connection.options
 	options.Cache = cached
+	if p.lease != nil {
+		options.HTTPClient = &http.Client{Transport: fence{options.HTTPClient.Transport, p.lease}, Timeout: requestTimeout}
+	}
 	return client.NewWithWatch(p.connection.config, options)
 }
 

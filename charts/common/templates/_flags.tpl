@@ -3,6 +3,9 @@
 {{- with .Values -}}
 leader-elect: {{ .leaderElection.enabled }}
 leader-election-namespace: {{ .leaderElection.namespace | default $.Release.Namespace | toJson }}
+leader-election-lease-duration: {{ toJson .leaderElection.leaseDuration }}
+leader-election-renew-deadline: {{ toJson .leaderElection.renewDeadline }}
+leader-election-retry-period: {{ toJson .leaderElection.retryPeriod }}
 health-probe-bind-address: ":{{ .probes.port }}"
 metrics-bind-address: {{ .metrics.enabled | ternary (print ":" .metrics.port) "0" | toJson }}
 metrics-secure: {{ .metrics.secure }}

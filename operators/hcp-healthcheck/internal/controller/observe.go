@@ -5,7 +5,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetops.dev/operators/hcp-healthcheck/internal/api"
@@ -23,11 +22,8 @@ func (r *Reconciler) readVerdict(ctx context.Context, plane client.ObjectKey, s 
 	if err != nil || cached == nil && justLooked {
 		return nil, err
 	}
-	if cached != nil {
-		// No version is known at first, which is an error here and leaves the order at 0.
-		if order, _ := resourceversion.CompareResourceVersion(cached.ResourceVersion, s.verdictVersion); order >= 0 {
-			return cached, nil
-		}
+	if cached != nil && !kube.IsOlder(cached.ResourceVersion, s.verdictVersion) {
+		return cached, nil
 	}
 	live, err := kube.Get[corev1.ConfigMap](ctx, r.apiReader, key)
 	if live != nil {

@@ -31,6 +31,7 @@ const firstProbeGrace = 2 * time.Second
 type Reconciler struct {
 	policy rules.Policy
 	suffix api.Suffix
+	dryRun bool
 
 	client             client.Client
 	apiReader, rootCAs client.Reader
@@ -119,6 +120,11 @@ func (r *Reconciler) sync(ctx context.Context, plane *api.HostedControlPlane, s 
 			return time.Time{}, err
 		}
 		r.report(plane, s, decision)
+		if r.dryRun && (stored == nil || decision.Verdict != verdict) {
+			// The next step builds on a write that was not made, so it waits for a change.
+			r.forget(key)
+			return time.Time{}, nil
+		}
 	}
 
 	s.memory = decision.Memory

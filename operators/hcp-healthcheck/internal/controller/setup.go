@@ -30,7 +30,7 @@ const (
 // Setup adds the caches and the controller, if the cluster serves HostedControlPlanes.
 func (o *Options) Setup(ctx context.Context, mgr *operator.Manager) error {
 	r := &Reconciler{
-		policy: o.policy, suffix: o.suffix, apiReader: mgr.GetAPIReader(), events: mgr.Events, metrics: newMetrics(mgr),
+		policy: o.policy, suffix: o.suffix, dryRun: mgr.DryRun, apiReader: mgr.GetAPIReader(), events: mgr.Events, metrics: newMetrics(mgr),
 		livez: o.prober, prober: background.NewProber[rules.Outcome](),
 	}
 	served, err := mgr.Serves(api.HostedControlPlaneKind)

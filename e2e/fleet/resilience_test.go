@@ -1,0 +1,78 @@
+package fleet_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"fleetops.dev/e2e/cluster"
+	"fleetops.dev/e2e/proxy"
+)
+
+func (s site) mainResource() string { return strings.ToLower(s.fleet.Main.Kind) + "s" }
+
+func TestAWatchThatIsTurnedAwayIsLoggedAndMeasured(t *testing.T) {
+	forEachController(t, func(t *testing.T, s site) {
+		process := s.install(t, "release").Start(t)
+		failingFor := func(t cluster.T) float64 { return process.Metrics(t).Sum("fleetops_watch_failing_seconds") }
+		require.Zero(t, failingFor(t))
+
+		process.Proxy.Intercept(func(request proxy.Request) (fault proxy.Fault) {
+			if request.Verb == "watch" && request.Resource == s.mainResource() {
+				fault.Status = http.StatusTooManyRequests
+			}
+			return fault
+		})
+		process.Proxy.ExpireWatches(s.mainResource())
+		cluster.Eventually(t, func(t cluster.T) { require.Greater(t, failingFor(t), 2.0) })
+		require.Contains(t, process.Log(), "turns a watch away")
+
+		process.Proxy.Intercept(nil)
+		cluster.Eventually(t, func(t cluster.T) { require.Zero(t, failingFor(t)) })
+	})
+}
+
+func TestALeaderThatCannotRenewSendsNoWrite(t *testing.T) {
+	forEachController(t, func(t *testing.T, s site) {
+		// The leader gives up only some time after its deadline, and until then it still believes that it leads.
+		times := "leaderElection: {leaseDuration: 60s, renewDeadline: 20s, retryPeriod: 10s}"
+		leader := s.install(t, "release", times).Start(t)
+		leader.AwaitLeading(t)
+		leader.Proxy.Intercept(func(request proxy.Request) proxy.Fault { return proxy.Fault{Hang: request.IsLease()} })
+		cluster.Sleep(t, 21*time.Second)
+
+		leader.Proxy.Reset()
+		s.populate(t, "unit", 1, nil)
+		require.Equal(t, 1, leader.AwaitExit(t))
+		require.Empty(t, leader.Proxy.Writes())
+		require.Contains(t, leader.Log(), "has not renewed its Lease in the last 20s")
+	})
+}
+
+func TestAStandbyListsAgainWhenItsLeaseGoesBackInTime(t *testing.T) {
+	forEachController(t, func(t *testing.T, s site) {
+		leader, standby := s.install(t, "release").StartPair(t)
+		cluster.Eventually(t, func(t cluster.T) { require.NotEmpty(t, about(standby.Proxy.Requests(), "/leases/")) })
+		standby.Proxy.Reset()
+		// As after a restore from before the first start, while the watches stay open.
+		leader.Kill()
+		local.Kubectl(t, "", "delete", "leases", "--all", "--namespace", s.namespace+"-system").Must(t)
+		cluster.Eventually(t, func(t cluster.T) {
+			require.NotEmpty(t, about(withVerb(standby.Proxy.Calls(), "list"), s.mainResource()))
+		})
+		require.Contains(t, standby.Log(), "resourceVersions have gone back")
+		s.populate(t, "unit", 1, nil)
+		s.fleet.AwaitRest(t, local, s.namespace, 1)
+	})
+}
+
+func TestTheLeasesTimesAreValues(t *testing.T) {
+	forEachController(t, func(t *testing.T, s site) {
+		s.install(t, "release", "leaderElection: {leaseDuration: 2m, renewDeadline: 100s, retryPeriod: 10s}").Start(t).AwaitLeading(t)
+		lease := local.List(t, cluster.Leases, s.namespace+"-system")[0]
+		require.Equal(t, "120", lease.Field(".spec.leaseDurationSeconds"))
+	})
+}
