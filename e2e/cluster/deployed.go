@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/stretchr/testify/require"
@@ -29,6 +30,14 @@ func (d *Deployed) Upgrade(t T, path string, values ...string) {
 func (d *Deployed) Rollback(t T) {
 	t.Helper()
 	d.helm(t, "rollback", d.release.Release)
+}
+
+// Scale sets the Deployment's replicas, and waits until it has exactly those.
+func (d *Deployed) Scale(t T, replicas int) {
+	t.Helper()
+	deployment := Kind{"apps/v1", "Deployment"}.Ref(d.release.Namespace, d.release.Deployment(t).Name)
+	d.release.cluster.Patch(t, deployment, fmt.Sprintf("spec: {replicas: %d}", replicas))
+	d.AwaitRollout(t)
 }
 
 // Uninstall runs helm uninstall, and waits until the pods are gone.

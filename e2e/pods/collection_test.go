@@ -60,8 +60,7 @@ func awaitInstallsAndSets(t *testing.T, namespace string, units int) (refs []clu
 // A running vmc-status would delete the VMC itself.
 func testVMCIsCollected(t *testing.T, operator pods.Operator) {
 	capiCluster, vmc := f.CreateDiscovered(t, f.Namespace(t))
-	f.Patch(t, cluster.Kind{APIVersion: "apps/v1", Kind: "Deployment"}.Ref(pods.Home, operator.Name), "spec: {replicas: 0}")
-	require.Empty(t, operator.AwaitRollout(t))
+	operator.Scale(t, 0)
 	require.True(t, f.Exists(t, vmc))
 
 	f.Delete(t, capiCluster)

@@ -35,25 +35,31 @@ func TestAFreshInstall(t *testing.T) {
 	})
 	require.True(t, ready)
 
-	t.Run("at work", func(t *testing.T) {
-		for name, test := range map[string]func(*testing.T){
-			"a Job succeeds":                             testJobSucceeds,
-			"a Job fails and is retried":                 testJobFails,
-			"a Job with no TTL left keeps its outcome":   testJobDeletedAtOnce,
-			"a Job outlives its trigger":                 testJobOutlivesItsTrigger,
-			"a verdict goes with its control plane":      testVerdictIsCollected,
-			"an install and its set go with the Cluster": testInstallIsCollected,
-			"a namespace can be deleted with work in it": testBusyNamespaceCanBeDeleted,
-		} {
+	together(t, "at work", map[string]func(*testing.T){
+		"a Job succeeds":                             testJobSucceeds,
+		"a Job fails and is retried":                 testJobFails,
+		"a Job with a TTL of 0 keeps its outcome":    testJobDeletedAtOnce,
+		"a Job outlives its trigger":                 testJobOutlivesItsTrigger,
+		"a verdict goes with its control plane":      testVerdictIsCollected,
+		"an install and its set go with the Cluster": testInstallIsCollected,
+		"a namespace can be deleted with work in it": testBusyNamespaceCanBeDeleted,
+	})
+	t.Run("has not restarted", allRun)
+	together(t, "with the operator down", map[string]func(*testing.T){
+		"a discovered VMC goes with its Cluster":  func(t *testing.T) { testVMCIsCollected(t, installed["vmc-status"]) },
+		"a Job with a TTL of 0 keeps its outcome": func(t *testing.T) { testJobDeletedUnseen(t, installed["crd-upgrade"]) },
+	})
+}
+
+// together runs the cases at the same time, and returns when all have ended.
+func together(t *testing.T, group string, cases map[string]func(*testing.T)) {
+	t.Run(group, func(t *testing.T) {
+		for name, test := range cases {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
 				test(t)
 			})
 		}
-	})
-	t.Run("has not restarted", allRun)
-	t.Run("a discovered VMC goes with its Cluster while the operator is down", func(t *testing.T) {
-		testVMCIsCollected(t, installed["vmc-status"])
 	})
 }
 

@@ -66,6 +66,23 @@ func testJobDeletedAtOnce(t *testing.T) {
 	}
 }
 
+// A running operator may see the outcome before the TTL controller does. One that is down cannot.
+func testJobDeletedUnseen(t *testing.T, operator pods.Operator) {
+	example := f.ApplyJobExample(t, f.Namespace(t), slices.Concat(pods.DeletedAtOnce, pods.Held)...)
+	example.Publish(t, "node-2026.04")
+	pod := example.AwaitRunning(t, "Running 1/1")
+	job := example.Record(t).Attempted()
+
+	operator.Scale(t, 0)
+	example.EndPod(t, pod, 0)
+	// The pod goes only after the TTL controller has deleted the Job.
+	f.AwaitGone(t, pod)
+	operator.Scale(t, 1)
+
+	requireEnded(t, example, "Succeeded 1/1", "1/1")
+	f.AwaitGone(t, job)
+}
+
 func testJobOutlivesItsTrigger(t *testing.T) {
 	example := f.ApplyJobExample(t, f.Namespace(t), pods.Held...)
 	example.Publish(t, "node-2026.04")

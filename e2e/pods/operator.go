@@ -47,9 +47,9 @@ func (o Operator) AwaitRunning(t cluster.T, build Build) []corev1.Pod {
 }
 
 // UpgradeTo runs helm upgrade to a build's chart, and does not wait for its pods.
-func (o Operator) UpgradeTo(t cluster.T, build Build) {
+func (o Operator) UpgradeTo(t cluster.T, build Build, values ...string) {
 	t.Helper()
-	o.Upgrade(t, build.Chart(t, o.Name))
+	o.Upgrade(t, build.Chart(t, o.Name), values...)
 }
 
 // removeLeftovers deletes what helm uninstall keeps.

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/watch"
@@ -68,39 +67,34 @@ func TestAnUpgradeRepeatsAndLosesNoRun(t *testing.T) {
 
 func TestAnUpgradeKeepsStreaksAndVerdicts(t *testing.T) {
 	t.Parallel()
-	// No streak of this length ends during the test, and the Lease changes hands within one such interval.
-	const successes, interval = 1000, 5 * time.Second
-	operator := installReleased(t, "hcp-healthcheck", fmt.Sprintf("{successes: %d, interval: %s}", successes, interval))
+	// No second probe of a streak is due during the upgrade, so one that is repeated shows as a write.
+	operator := installReleased(t, "hcp-healthcheck", "{successes: 1000, interval: 1h, monitorInterval: 2s}")
 	namespace := f.Namespace(t)
-	_, probing := f.CreateControlPlane(t, namespace, "probing")
-	_, passed := f.CreateControlPlane(t, namespace, "passed")
-	awaitCount := func(verdict cluster.Ref, count int) {
-		cluster.Eventually(t, func(t cluster.T) { require.GreaterOrEqual(t, pods.Count(t, f.Get(t, verdict)), count) })
+	startStreak := func(name string) cluster.Ref {
+		_, verdict := f.CreateControlPlane(t, namespace, name)
+		cluster.Eventually(t, func(t cluster.T) { require.Equal(t, 1, pods.Count(t, f.Get(t, verdict))) })
+		return verdict
 	}
-	awaitCount(passed, 1)
-	f.Patch(t, passed, fmt.Sprintf(`metadata: {annotations: {%s: "%d"}}`, pods.CountAnnotation, successes-1))
+	probing, passed := startStreak("probing"), startStreak("passed")
+	f.Patch(t, passed, fmt.Sprintf(`metadata: {annotations: {%s: "1000"}}`, pods.CountAnnotation))
 	f.Await(t, passed, ".data.reason", "ProbesPassed")
 	f.Await(t, passed, ".data.live", "true")
 	history := f.Record(t, namespace, cluster.ConfigMaps)
-	awaitCount(probing, pods.Count(t, f.Get(t, probing))+1)
 
 	operator.UpgradeTo(t, pods.Current)
+	startStreak("during")
 	operator.AwaitRunning(t, pods.Current)
-	awaitCount(probing, pods.Count(t, f.Get(t, probing))+2)
+	startStreak("after")
+	cluster.Sleep(t, quiet)
+	require.Empty(t, history.Of(t, probing), "writes to the streak before its next probe was due")
 
+	operator.UpgradeTo(t, pods.Current, "interval: 1s")
+	operator.AwaitRunning(t, pods.Current)
+	cluster.Eventually(t, func(t cluster.T) { require.GreaterOrEqual(t, len(history.Of(t, probing)), 2) })
+	for i, write := range history.Of(t, probing) {
+		require.Equal(t, 2+i, pods.Count(t, write.Object), "the streak goes on from 1, a probe at a time")
+	}
 	require.Empty(t, history.Of(t, passed), "writes to the verdict that had passed")
-	probedAt := func(verdict pods.Change) time.Time {
-		at, err := time.Parse(time.RFC3339Nano, verdict.Field(".data.lastSuccessTime"))
-		require.NoError(t, err)
-		return at
-	}
-	streak := history.Of(t, probing)
-	require.GreaterOrEqual(t, len(streak), 3)
-	for i, after := range streak[1:] {
-		before := streak[i]
-		require.Equal(t, pods.Count(t, before.Object)+1, pods.Count(t, after.Object), "each write adds one probe")
-		require.GreaterOrEqual(t, probedAt(after).Sub(probedAt(before)), interval, "the gap between two probes")
-	}
 }
 
 func TestAnUpgradeKeepsInstallsAndImageSets(t *testing.T) {
