@@ -127,7 +127,10 @@ func (m *Manager) RegisterMetrics(collectors ...prometheus.Collector) {
 }
 
 func (m *Manager) newCache(options cache.Options, failed failureHandler) (cache.Cache, error) {
-	options.Scheme, options.HTTPClient, options.ReaderFailOnMissingInformer = m.GetScheme(), m.GetHTTPClient(), true
+	options.HTTPClient, options.ReaderFailOnMissingInformer = m.GetHTTPClient(), true
+	if options.Scheme == nil {
+		options.Scheme = m.GetScheme()
+	}
 	options.NewInformer = m.newInformers(failed)
 	if options.Mapper == nil {
 		options.Mapper = m.Catalog
