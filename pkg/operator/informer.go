@@ -34,9 +34,9 @@ type informer struct {
 	health    watchHealth
 }
 
-func (p *Process) newInformers(failed failureHandler) func(toolscache.ListerWatcher, runtime.Object, time.Duration, toolscache.Indexers) toolscache.SharedIndexInformer {
+func (p *Process) newInformers(scheme *runtime.Scheme, failed failureHandler) func(toolscache.ListerWatcher, runtime.Object, time.Duration, toolscache.Indexers) toolscache.SharedIndexInformer {
 	return func(source toolscache.ListerWatcher, example runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
-		kind, _ := apiutil.GVKForObject(example, p.GetScheme()) // The cache has just done the same.
+		kind, _ := apiutil.GVKForObject(example, scheme) // The cache has just done the same.
 		i := &informer{process: p, source: toolscache.ToListerWatcherWithContext(source), failed: failed}
 		i.health.kind = kind.GroupKind().String()
 		paged := toolscache.ToListWatcherWithWatchListSemantics(&toolscache.ListWatch{ListWithContextFunc: i.list, WatchFuncWithContext: i.watch}, i)

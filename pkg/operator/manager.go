@@ -131,7 +131,7 @@ func (m *Manager) newCache(options cache.Options, failed failureHandler) (cache.
 	if options.Scheme == nil {
 		options.Scheme = m.GetScheme()
 	}
-	options.NewInformer = m.newInformers(failed)
+	options.NewInformer = m.newInformers(options.Scheme, failed)
 	if options.Mapper == nil {
 		options.Mapper = m.Catalog
 	}
