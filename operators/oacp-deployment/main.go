@@ -1,4 +1,4 @@
-// Command oacp-deployment keeps the install resources of assisted control planes.
+// Command oacp-deployment keeps the AgentClusterInstall resources of assisted control planes.
 package main
 
 import (
@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"fleetops.dev/operators/oacp-deployment/internal/api"
+	"fleetops.dev/operators/oacp-deployment/internal/cli"
 	"fleetops.dev/operators/oacp-deployment/internal/controller"
-	"fleetops.dev/operators/oacp-deployment/internal/plan"
-	"fleetops.dev/operators/oacp-deployment/internal/render"
+	"fleetops.dev/operators/oacp-deployment/internal/rules"
 	"fleetops.dev/pkg/operator"
 )
 
@@ -18,14 +18,15 @@ import (
 var version string
 
 func main() {
-	var options plan.Options
+	var options rules.Options
 	operator.Main(operator.Program{
 		Name:       api.Operator,
 		Version:    version,
 		Summary:    "Keeps a ClusterImageSet, an AgentClusterInstall and mirror manifests for each ClusterDeployment of an OpenshiftAssistedControlPlane.",
 		Controller: true,
 		Flags:      options.AddFlags,
-		Setup:      func(_ context.Context, runtime *operator.Runtime) error { return controller.Setup(runtime, options) },
-		Commands:   []*cobra.Command{render.Command()},
+		Scheme:     api.Scheme,
+		Setup:      func(ctx context.Context, mgr *operator.Manager) error { return controller.Setup(ctx, mgr, options) },
+		Commands:   []*cobra.Command{cli.Render()},
 	})
 }

@@ -10,7 +10,7 @@ import (
 	"fleetops.dev/e2e/proxy"
 )
 
-func TestO21_ANewClusterCostsOneReadAndItsWritesInOrder(t *testing.T) {
+func TestANewClusterCostsOneReadAndItsWritesInOrder(t *testing.T) {
 	s := newSite(t)
 	s.noInstallRef = true
 	s.create(t, local)
@@ -32,7 +32,7 @@ func TestO21_ANewClusterCostsOneReadAndItsWritesInOrder(t *testing.T) {
 	require.Equal(t, 1.0, process.Metrics(t).Sum("fleetops_oacp_writes_total", "kind=AgentClusterInstall", "verb=patch"))
 }
 
-func TestO22_EveryInputIsFollowedWhateverItsName(t *testing.T) {
+func TestEveryInputIsFollowedWhateverItsName(t *testing.T) {
 	s := newSite(t)
 	capi, controlPlane, install := s, s, s
 	capi.name, controlPlane.name, install.name, controlPlane.config = "capi", "control-plane", "install", useMirrors
@@ -87,7 +87,7 @@ func TestO22_EveryInputIsFollowedWhateverItsName(t *testing.T) {
 	})
 }
 
-func TestO12_FieldsThatOurTypesLackSurvive(t *testing.T) {
+func TestFieldsThatOurTypesLackSurvive(t *testing.T) {
 	s := newSite(t)
 	s.noInstallRef, s.config, s.templateLabels = true, vips, "hall: north"
 	s.create(t, local)
@@ -113,7 +113,7 @@ func TestO12_FieldsThatOurTypesLackSurvive(t *testing.T) {
 	theirsAreIntact(cleared)
 }
 
-func TestO21_AKindThatCannotBeListedIsNotEmpty(t *testing.T) {
+func TestAKindThatCannotBeListedIsNotEmpty(t *testing.T) {
 	s := newSite(t)
 	local.Create(t, s.workersYAML("pool", 2))
 	s.create(t, local)
@@ -151,7 +151,7 @@ func TestARefusedWriteIsReportedOnceAndRetried(t *testing.T) {
 	require.Len(t, local.Events(t, s.deployment(), "Failed"), 1)
 }
 
-func TestO15_TheChartSetsTheBareMetalDefaults(t *testing.T) {
+func TestTheChartSetsTheBareMetalDefaults(t *testing.T) {
 	s := newSite(t)
 	s.config = vips
 	s.create(t, local)
@@ -160,7 +160,7 @@ func TestO15_TheChartSetsTheBareMetalDefaults(t *testing.T) {
 	require.Contains(t, local.AwaitEvent(t, s.deployment(), "InstallRisk").Note, "needs Ingress")
 }
 
-func TestO19_TheOldManifestsNameIsKeptUntilItIsShared(t *testing.T) {
+func TestTheOldManifestsNameIsKeptUntilItIsShared(t *testing.T) {
 	s := newSite(t)
 	s.config = useMirrors
 	const listsOld = "  manifestsConfigMapRefs: [{name: additional-registry-config}]\n"

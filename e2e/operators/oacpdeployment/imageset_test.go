@@ -9,7 +9,7 @@ import (
 	"fleetops.dev/e2e/cluster"
 )
 
-func TestO6_NamesakesMadeAtOnceNeverShareASet(t *testing.T) {
+func TestNamesakesMadeAtOnceNeverShareASet(t *testing.T) {
 	name := newSite(t).name
 	var sites []site
 	for i := range 4 {
@@ -37,7 +37,7 @@ func TestO6_NamesakesMadeAtOnceNeverShareASet(t *testing.T) {
 	require.Equal(t, 1, plain)
 }
 
-func TestO6_ASetThatChangedHandsUnseenIsNotTaken(t *testing.T) {
+func TestASetThatChangedHandsUnseenIsNotTaken(t *testing.T) {
 	s := newSite(t)
 	process := converged(t, s)
 	process.Proxy.HoldWatches("clusterimagesets")
@@ -46,7 +46,7 @@ func TestO6_ASetThatChangedHandsUnseenIsNotTaken(t *testing.T) {
 	local.Await(t, s.install(), imageSetName, s.namespace+"."+s.name)
 }
 
-func TestO6_AConflictEndsWhenANameIsFreed(t *testing.T) {
+func TestAConflictEndsWhenANameIsFreed(t *testing.T) {
 	s := newSite(t)
 	local.Create(t, imageSetYAML(s.name, "x:1")+"---\n"+imageSetYAML(s.namespace+"."+s.name, "x:1"))
 	s.create(t, local)
@@ -57,7 +57,7 @@ func TestO6_AConflictEndsWhenANameIsFreed(t *testing.T) {
 	local.Await(t, s.install(), imageSetName, s.name)
 }
 
-func TestO7_AnInstallThatTheCacheLacksGetsNoSecondSet(t *testing.T) {
+func TestAnInstallThatTheCacheLacksGetsNoSecondSet(t *testing.T) {
 	s := newSite(t)
 	process := start(t, release, s)
 	process.Proxy.HoldWatches("agentclusterinstalls")
@@ -67,7 +67,7 @@ func TestO7_AnInstallThatTheCacheLacksGetsNoSecondSet(t *testing.T) {
 	require.False(t, local.Exists(t, s.imageSet()))
 }
 
-func TestO7_AShardSeesTheUsersOfASetInOtherNamespaces(t *testing.T) {
+func TestAShardSeesTheUsersOfASetInOtherNamespaces(t *testing.T) {
 	s := newSite(t)
 	s.createAsUpstream(t, local)
 	outsider := local.Create(t, site{namespace: local.Namespace(t), name: "outsider"}.foreignInstallYAML(s.name))[0]
@@ -80,7 +80,7 @@ func TestO7_AShardSeesTheUsersOfASetInOtherNamespaces(t *testing.T) {
 	require.Equal(t, upstreamDigest, local.Await(t, s.imageSet(), ownerMark, s.namespace+"/"+s.name).Field(releaseImage))
 }
 
-func TestO8_OnlyOurOwnUnusedSetsAreDeletedAfterDowntime(t *testing.T) {
+func TestOnlyOurOwnUnusedSetsAreDeletedAfterDowntime(t *testing.T) {
 	s := newSite(t)
 	adopted, used := s, s
 	adopted.name, used.name = s.name+"-adopted", s.name+"-used"
@@ -108,7 +108,7 @@ func TestO8_OnlyOurOwnUnusedSetsAreDeletedAfterDowntime(t *testing.T) {
 	require.True(t, local.Exists(t, adopted.imageSet()) && local.Exists(t, unwatched))
 }
 
-func TestO8_ASetStaysWhileItsDeploymentIsInAnotherShard(t *testing.T) {
+func TestASetStaysWhileItsDeploymentIsInAnotherShard(t *testing.T) {
 	s := newSite(t)
 	converged(t, s).Stop(t)
 	local.Delete(t, s.install())

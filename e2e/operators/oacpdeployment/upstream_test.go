@@ -10,7 +10,7 @@ import (
 	"fleetops.dev/e2e/cluster"
 )
 
-func TestBesideUpstream_AFightEndsInOneConflictThatNamesTheRival(t *testing.T) {
+func TestAFightEndsInOneConflictThatNamesTheRival(t *testing.T) {
 	s := newSite(t)
 	process := converged(t, s)
 	const hostPrefix = ".spec.networking.clusterNetwork[0].hostPrefix"

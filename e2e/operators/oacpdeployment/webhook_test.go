@@ -108,7 +108,7 @@ webhooks:
 	return g
 }
 
-func TestO20_TheWebhooksNeverHaveToRefuseUs(t *testing.T) {
+func TestTheWebhooksNeverHaveToRefuseUs(t *testing.T) {
 	s := newSite(t)
 	s.config = useMirrors
 	guard := startGuard(t, s)
@@ -149,7 +149,7 @@ func TestO20_TheWebhooksNeverHaveToRefuseUs(t *testing.T) {
 	require.Empty(t, guard.refused[user])
 }
 
-func TestO20_AStartThatTheCacheMissedStillFixesTheImage(t *testing.T) {
+func TestAStartThatTheCacheMissedStillFixesTheImage(t *testing.T) {
 	s := newSite(t)
 	process := converged(t, s)
 	cluster.AwaitSilence(t, silence, process.Proxy.Writes)

@@ -4,8 +4,10 @@ import (
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"fleetops.dev/pkg/annotation"
+	"fleetops.dev/pkg/kube"
 )
 
 // The platforms that the operator chooses between.
@@ -14,14 +16,38 @@ const (
 	PlatformNone      = "None"
 )
 
-// Install is assisted-service's AgentClusterInstall.
-type Install struct {
+// AgentClusterInstall has the fields that the operator uses of assisted-service's kind.
+type AgentClusterInstall struct {
 	metav1.TypeMeta
 	metav1.ObjectMeta `json:"metadata"`
 	Spec              InstallSpec `json:"spec"`
 	Status            struct {
 		Conditions []Condition `json:"conditions"`
 	} `json:"status,omitzero"`
+
+	Decoded
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (i *AgentClusterInstall) UnmarshalJSON(data []byte) error {
+	type plain AgentClusterInstall
+	*i = AgentClusterInstall{}
+	i.DecodeError = kube.Decode(data, (*plain)(i))
+	return nil
+}
+
+// DeepCopyObject implements runtime.Object.
+func (i *AgentClusterInstall) DeepCopyObject() runtime.Object {
+	out := *i
+	i.DeepCopyInto(&out.ObjectMeta)
+	spec, networking := &out.Spec, &out.Spec.Networking
+	spec.APIVIPs, spec.IngressVIPs = slices.Clone(spec.APIVIPs), slices.Clone(spec.IngressVIPs)
+	spec.Proxy, spec.DiskEncryption = clonePointer(spec.Proxy), clonePointer(spec.DiskEncryption)
+	spec.ManifestsConfigMapRefs = slices.Clone(spec.ManifestsConfigMapRefs)
+	networking.ClusterNetwork, networking.ServiceNetwork = slices.Clone(networking.ClusterNetwork), slices.Clone(networking.ServiceNetwork)
+	networking.UserManagedNetworking = clonePointer(networking.UserManagedNetworking)
+	out.Status.Conditions = slices.Clone(i.Status.Conditions)
+	return &out
 }
 
 // InstallSpec has the fields that the operator sets. Structs that also hold
@@ -86,22 +112,21 @@ func (c Condition) showsStart() bool {
 }
 
 // Started reports whether assisted-service has begun to install, and so refuses changes.
-func (i *Install) Started() bool {
+func (i *AgentClusterInstall) Started() bool {
 	return slices.ContainsFunc(i.Status.Conditions, Condition.showsStart)
 }
 
-// Lists reports whether the install takes manifests from that ConfigMap. A nil install takes none.
-func (i *Install) Lists(configMap string) bool {
+// Lists reports whether it takes manifests from that ConfigMap. The receiver may be nil.
+func (i *AgentClusterInstall) Lists(configMap string) bool {
 	return i != nil && slices.Contains(i.Spec.ManifestsConfigMapRefs, Ref{configMap})
 }
 
 // Trim drops what is never read.
-func (i *Install) Trim() {
-	i.TypeMeta = metav1.TypeMeta{}
-	trim(&i.ObjectMeta, metav1.ObjectMeta{
-		Labels:      i.Labels,
-		Annotations: annotation.Only(i.Annotations, annotation.InstallOverrides, annotation.Key(annotation.ManagedLabels), annotation.Key(annotation.ManagedOverrides)),
-	})
+func (i *AgentClusterInstall) Trim() {
+	kept := kube.Identity(i.ObjectMeta)
+	kept.Labels = i.Labels
+	kept.Annotations = annotation.Only(i.Annotations, annotation.InstallOverrides, annotation.ManagedLabels, annotation.ManagedOverrides)
+	i.TypeMeta, i.ObjectMeta = metav1.TypeMeta{}, kept
 	conditions := i.Status.Conditions
 	i.Status.Conditions = nil
 	if start := slices.IndexFunc(conditions, Condition.showsStart); start >= 0 {
@@ -109,8 +134,7 @@ func (i *Install) Trim() {
 	}
 }
 
-// TrimToImageSet is Trim for an install that matters only because it uses a set.
-func (i *Install) TrimToImageSet() {
-	trim(&i.ObjectMeta, metav1.ObjectMeta{})
-	*i = Install{ObjectMeta: i.ObjectMeta, Spec: InstallSpec{ImageSetRef: i.Spec.ImageSetRef}}
+// TrimToImageSet is Trim for one that matters only because it uses a ClusterImageSet.
+func (i *AgentClusterInstall) TrimToImageSet() {
+	*i = AgentClusterInstall{ObjectMeta: kube.Identity(i.ObjectMeta), Spec: InstallSpec{ImageSetRef: i.Spec.ImageSetRef}}
 }

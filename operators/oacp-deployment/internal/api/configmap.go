@@ -2,12 +2,14 @@ package api
 
 import (
 	"crypto/sha256"
+	"strings"
 	"unique"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	corev1 "k8s.io/api/core/v1"
 
 	"fleetops.dev/pkg/annotation"
 	"fleetops.dev/pkg/capabilities"
+	"fleetops.dev/pkg/kube"
 )
 
 // The keys of the ConfigMap that a control plane's imageRegistryRef names.
@@ -16,36 +18,37 @@ const (
 	BundleKey     = "ca-bundle.crt"
 )
 
-// ConfigMap is a description of mirrors, or the manifests made from one.
-// Trim replaces Data with the fields after it.
-type ConfigMap struct {
-	metav1.TypeMeta
-	metav1.ObjectMeta `json:"metadata"`
-	Data              map[string]string `json:"data"`
-
-	// Registries and Bundle are interned: a fleet has many copies of few bundles, and they are large.
-	Registries unique.Handle[string] `json:"-"`
-	Bundle     unique.Handle[string] `json:"-"`
-	// Digests stand for the other keys, which are only ever compared.
-	Digests map[string]Digest `json:"-"`
+// Mirrors is what that ConfigMap says. The texts are interned, because a fleet has many copies of a few large bundles.
+type Mirrors struct {
+	Registries, Bundle unique.Handle[string]
 }
 
+// MirrorsOf returns nil for a nil ConfigMap.
+func MirrorsOf(configMap *corev1.ConfigMap) *Mirrors {
+	if configMap == nil {
+		return nil
+	}
+	return &Mirrors{unique.Make(configMap.Data[RegistriesKey]), unique.Make(configMap.Data[BundleKey])}
+}
+
+// digestMark is not UTF-8, so it tells a digest from any text in a ConfigMap.
+const digestMark = "\xff"
+
 // Digest is the same for JSON texts of equal value.
-type Digest [sha256.Size]byte
+func Digest(text string) string {
+	sum := sha256.Sum256(capabilities.Canonical([]byte(text)))
+	return digestMark + string(sum[:])
+}
 
-// DigestOf returns the text's Digest.
-func DigestOf(text string) Digest { return sha256.Sum256(capabilities.Canonical([]byte(text))) }
-
-// Trim drops what is never read.
-func (c *ConfigMap) Trim() {
-	c.TypeMeta = metav1.TypeMeta{}
-	trim(&c.ObjectMeta, metav1.ObjectMeta{OwnerReferences: ownersOf(c, Deployments), Labels: annotation.Only(c.Labels, annotation.ManagedBy)})
-	c.Registries, c.Bundle = unique.Make(c.Data[RegistriesKey]), unique.Make(c.Data[BundleKey])
-	c.Digests = map[string]Digest{}
-	for key, text := range c.Data {
-		if key != RegistriesKey && key != BundleKey {
-			c.Digests[key] = DigestOf(text)
+// TrimManifests replaces each manifest with its Digest, since they are only ever compared.
+func TrimManifests(configMap *corev1.ConfigMap) {
+	kept := corev1.ConfigMap{ObjectMeta: kube.Identity(configMap.ObjectMeta), Data: configMap.Data}
+	kept.OwnerReferences = ownersOf(configMap, ClusterDeployments)
+	kept.Labels = annotation.Only(configMap.Labels, annotation.ManagedBy)
+	for key, text := range kept.Data {
+		if !strings.HasPrefix(text, digestMark) {
+			kept.Data[key] = Digest(text)
 		}
 	}
-	c.Data = nil
+	*configMap = kept
 }

@@ -1,35 +1,33 @@
 package api
 
 import (
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	hivev1 "github.com/openshift/hive/apis/hive/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"fleetops.dev/pkg/annotation"
+	"fleetops.dev/pkg/kube"
 )
 
-// Deployment is Hive's ClusterDeployment.
-type Deployment struct {
-	metav1.ObjectMeta `json:"metadata"`
-	Spec              DeploymentSpec `json:"spec"`
+// ClusterDeployment is Hive's type, decoded so that one bad object fails alone.
+type ClusterDeployment struct {
+	hivev1.ClusterDeployment
+	Decoded
 }
 
-// DeploymentSpec says who installs the cluster, and whether that is done.
-type DeploymentSpec struct {
-	ClusterInstallRef *InstallRef `json:"clusterInstallRef,omitempty"`
-	Installed         bool        `json:"installed,omitempty"`
-	// Provisioning is set when Hive runs the installer itself.
-	Provisioning *struct{} `json:"provisioning,omitempty"`
+// UnmarshalJSON implements json.Unmarshaler.
+func (d *ClusterDeployment) UnmarshalJSON(data []byte) error {
+	*d = ClusterDeployment{}
+	d.DecodeError = decodeSpec(data, &d.TypeMeta, &d.ObjectMeta, &d.Spec)
+	return nil
 }
 
-// InstallRef names the object that installs a cluster.
-type InstallRef struct {
-	Group   string `json:"group"`
-	Version string `json:"version"`
-	Kind    string `json:"kind"`
-	Name    string `json:"name"`
+// DeepCopyObject implements runtime.Object.
+func (d *ClusterDeployment) DeepCopyObject() runtime.Object {
+	return &ClusterDeployment{*d.DeepCopy(), d.Decoded}
 }
 
 // ControlPlaneName is the name of its control plane, or "" if it is not that of one.
-func (d *Deployment) ControlPlaneName() string {
+func (d *ClusterDeployment) ControlPlaneName() string {
 	if owner := OwnerOf(d, ControlPlanes).Name; owner != "" {
 		return owner
 	}
@@ -40,7 +38,7 @@ func (d *Deployment) ControlPlaneName() string {
 }
 
 // InstallName is the name that its AgentClusterInstall has or will have.
-func (d *Deployment) InstallName() string {
+func (d *ClusterDeployment) InstallName() string {
 	if ref := d.Spec.ClusterInstallRef; ref != nil {
 		return ref.Name
 	}
@@ -48,28 +46,41 @@ func (d *Deployment) InstallName() string {
 }
 
 // Trim drops what is never read.
-func (d *Deployment) Trim() {
-	kept := metav1.ObjectMeta{OwnerReferences: ownersOf(d, ControlPlanes), Annotations: annotation.Only(d.Annotations, annotation.ClusterPaused)}
+func (d *ClusterDeployment) Trim() {
+	kept := hivev1.ClusterDeployment{ObjectMeta: kube.Identity(d.ObjectMeta)}
+	kept.Annotations = annotation.Only(d.Annotations, annotation.ClusterPaused)
+	kept.OwnerReferences = ownersOf(d, ControlPlanes)
 	if kept.OwnerReferences == nil {
 		kept.Labels = annotation.Only(d.Labels, annotation.ClusterName)
 	}
-	trim(&d.ObjectMeta, kept)
+	kept.Spec.ClusterInstallRef, kept.Spec.Installed = d.Spec.ClusterInstallRef, d.Spec.Installed
+	if d.Spec.Provisioning != nil {
+		kept.Spec.Provisioning = new(hivev1.Provisioning)
+	}
+	d.ClusterDeployment = kept
 }
 
-// ImageSet is Hive's ClusterImageSet.
-type ImageSet struct {
-	metav1.TypeMeta
-	metav1.ObjectMeta `json:"metadata"`
-	Spec              ImageSetSpec `json:"spec"`
+// ClusterImageSet is Hive's type, decoded so that one bad object fails alone.
+type ClusterImageSet struct {
+	hivev1.ClusterImageSet
+	Decoded
 }
 
-// ImageSetSpec names the release to install.
-type ImageSetSpec struct {
-	ReleaseImage string `json:"releaseImage"`
+// UnmarshalJSON implements json.Unmarshaler.
+func (s *ClusterImageSet) UnmarshalJSON(data []byte) error {
+	*s = ClusterImageSet{}
+	s.DecodeError = decodeSpec(data, &s.TypeMeta, &s.ObjectMeta, &s.Spec)
+	return nil
+}
+
+// DeepCopyObject implements runtime.Object.
+func (s *ClusterImageSet) DeepCopyObject() runtime.Object {
+	return &ClusterImageSet{*s.DeepCopy(), s.Decoded}
 }
 
 // Trim drops what is never read.
-func (s *ImageSet) Trim() {
-	s.TypeMeta = metav1.TypeMeta{}
-	trim(&s.ObjectMeta, metav1.ObjectMeta{Annotations: annotation.Only(s.Annotations, annotation.Owner, annotation.ComputedImage, annotation.Adopted)})
+func (s *ClusterImageSet) Trim() {
+	kept := hivev1.ClusterImageSet{ObjectMeta: kube.Identity(s.ObjectMeta), Spec: s.Spec}
+	kept.Annotations = annotation.Only(s.Annotations, annotation.Owner, annotation.ComputedImage, annotation.Adopted)
+	s.ClusterImageSet = kept
 }

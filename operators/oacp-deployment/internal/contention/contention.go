@@ -12,8 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"fleetops.dev/operators/oacp-deployment/internal/plan"
-	"fleetops.dev/pkg/served"
+	"fleetops.dev/operators/oacp-deployment/internal/rules"
 )
 
 const (
@@ -28,7 +27,7 @@ const (
 // Tracker remembers the recent patches for each ClusterDeployment. The zero value is ready.
 type Tracker struct {
 	mu      sync.Mutex
-	streaks map[served.Key][]*streak
+	streaks map[types.NamespacedName][]*streak
 }
 
 // streak is one value being written to one field again and again.
@@ -44,8 +43,8 @@ type streak struct {
 
 // Dispute is a write that must wait.
 type Dispute struct {
-	Write plan.Write
-	Field plan.Field
+	Write rules.Write
+	Field rules.Field
 	Wait  time.Duration
 	// Described says that Describe has been called for it.
 	Described bool
@@ -54,11 +53,11 @@ type Dispute struct {
 var seed = maphash.MakeSeed()
 
 // Wrote records a write that the API server has accepted.
-func (t *Tracker) Wrote(deployment served.Key, write plan.Write, now time.Time) {
+func (t *Tracker) Wrote(deployment types.NamespacedName, write rules.Write, now time.Time) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.streaks == nil {
-		t.streaks = map[served.Key][]*streak{}
+		t.streaks = map[types.NamespacedName][]*streak{}
 	}
 	for _, field := range write.Fields() {
 		current := t.find(deployment, write, field)
@@ -72,7 +71,7 @@ func (t *Tracker) Wrote(deployment served.Key, write plan.Write, now time.Time) 
 }
 
 // Blocking returns the first of writes that would restore a disputed value too soon, or nil.
-func (t *Tracker) Blocking(deployment served.Key, writes []plan.Write, now time.Time) *Dispute {
+func (t *Tracker) Blocking(deployment types.NamespacedName, writes []rules.Write, now time.Time) *Dispute {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if len(t.streaks[deployment]) == 0 {
@@ -89,7 +88,7 @@ func (t *Tracker) Blocking(deployment served.Key, writes []plan.Write, now time.
 }
 
 // Describe sets the message that Review gives for as long as the dispute goes on.
-func (t *Tracker) Describe(deployment served.Key, dispute *Dispute, message string) {
+func (t *Tracker) Describe(deployment types.NamespacedName, dispute *Dispute, message string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if known := t.find(deployment, dispute.Write, dispute.Field); known != nil {
@@ -99,7 +98,7 @@ func (t *Tracker) Describe(deployment served.Key, dispute *Dispute, message stri
 
 // Review forgets the writes that have stood. It returns the message of a dispute
 // that has not been forgotten, and how long until it should be called again, or 0.
-func (t *Tracker) Review(deployment served.Key, now time.Time) (message string, again time.Duration) {
+func (t *Tracker) Review(deployment types.NamespacedName, now time.Time) (message string, again time.Duration) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	recent := slices.DeleteFunc(t.streaks[deployment], func(s *streak) bool { return s.remaining(now) <= 0 })
@@ -116,13 +115,13 @@ func (t *Tracker) Review(deployment served.Key, now time.Time) (message string, 
 }
 
 // Forget drops all about a ClusterDeployment that is gone.
-func (t *Tracker) Forget(deployment served.Key) {
+func (t *Tracker) Forget(deployment types.NamespacedName) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	delete(t.streaks, deployment)
 }
 
-func (t *Tracker) find(deployment served.Key, write plan.Write, field plan.Field) *streak {
+func (t *Tracker) find(deployment types.NamespacedName, write rules.Write, field rules.Field) *streak {
 	for _, s := range t.streaks[deployment] {
 		if s.object == write.Object.GetUID() && slices.Equal(s.path, field.Path) {
 			return s
@@ -131,7 +130,7 @@ func (t *Tracker) find(deployment served.Key, write plan.Write, field plan.Field
 	return nil
 }
 
-func (t *Tracker) message(deployment served.Key) string {
+func (t *Tracker) message(deployment types.NamespacedName) string {
 	for _, s := range t.streaks[deployment] {
 		if s.message != "" {
 			return s.message
@@ -148,7 +147,7 @@ func (s *streak) overlaps(other *streak) bool {
 
 func (s *streak) remaining(now time.Time) time.Duration { return s.notBefore.Add(memory).Sub(now) }
 
-func (s *streak) repeatedBy(field plan.Field, now time.Time) bool {
+func (s *streak) repeatedBy(field rules.Field, now time.Time) bool {
 	return s.remaining(now) > 0 && s.value == maphash.Bytes(seed, field.Value)
 }
 
@@ -165,7 +164,7 @@ func waitAfter(writes int) time.Duration {
 
 // Rival returns the field manager, other than self, that most likely changed the field, or "".
 // A field that was removed has no manager, so then it is the latest to have written the object.
-func Rival(managers []metav1.ManagedFieldsEntry, self string, field plan.Field) string {
+func Rival(managers []metav1.ManagedFieldsEntry, self string, field rules.Field) string {
 	others := slices.DeleteFunc(slices.Clone(managers), func(entry metav1.ManagedFieldsEntry) bool {
 		return entry.Manager == self || entry.Subresource != "" || entry.Time == nil
 	})

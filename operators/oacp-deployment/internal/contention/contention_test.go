@@ -6,22 +6,22 @@ import (
 
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"fleetops.dev/operators/oacp-deployment/internal/contention"
-	"fleetops.dev/operators/oacp-deployment/internal/plan"
-	"fleetops.dev/pkg/served"
+	"fleetops.dev/operators/oacp-deployment/internal/rules"
 )
 
 var (
-	key   = served.Key{Namespace: "lab", Name: "rack"}
+	key   = types.NamespacedName{Namespace: "lab", Name: "rack"}
 	start = time.Unix(1_800_000_000, 0)
 )
 
-func patch(text string) []plan.Write {
-	return []plan.Write{{Verb: plan.Patch, Object: &metav1.ObjectMeta{UID: "install"}, Patch: []byte(text)}}
+func patch(text string) []rules.Write {
+	return []rules.Write{{Verb: rules.Patch, Object: &metav1.ObjectMeta{UID: "install"}, Patch: []byte(text)}}
 }
 
-func TestBesideUpstream_WaitsGrowAndTheMessageStandsUntilPeace(t *testing.T) {
+func TestWaitsGrowAndTheMessageStandsUntilPeace(t *testing.T) {
 	var tracker contention.Tracker
 	restore, now := patch(`{"spec":{"a":1}}`), start
 	for range 3 {
@@ -29,7 +29,7 @@ func TestBesideUpstream_WaitsGrowAndTheMessageStandsUntilPeace(t *testing.T) {
 		tracker.Wrote(key, restore[0], now)
 	}
 	require.Nil(t, tracker.Blocking(key, patch(`{"spec":{"a":2}}`), now), "a new value is not disputed")
-	require.Nil(t, tracker.Blocking(served.Key{Name: "other"}, restore, now))
+	require.Nil(t, tracker.Blocking(types.NamespacedName{Name: "other"}, restore, now))
 
 	for round, minutes := range []time.Duration{1, 2, 4, 8, 16, 16} {
 		dispute := tracker.Blocking(key, restore, now)
@@ -50,7 +50,7 @@ func TestBesideUpstream_WaitsGrowAndTheMessageStandsUntilPeace(t *testing.T) {
 	require.Zero(t, again)
 }
 
-func TestBesideUpstream_OrdinaryChangesAreNoDispute(t *testing.T) {
+func TestOrdinaryChangesAreNoDispute(t *testing.T) {
 	for name, test := range map[string]struct {
 		patches []string
 		gap     time.Duration
@@ -70,7 +70,7 @@ func TestBesideUpstream_OrdinaryChangesAreNoDispute(t *testing.T) {
 	}
 }
 
-func TestBesideUpstream_TheRivalOwnsTheFieldOrWroteLast(t *testing.T) {
+func TestTheRivalOwnsTheFieldOrWroteLast(t *testing.T) {
 	entry := func(manager, subresource string, second int, fields string) metav1.ManagedFieldsEntry {
 		at := metav1.NewTime(start.Add(time.Duration(second) * time.Second))
 		return metav1.ManagedFieldsEntry{Manager: manager, Subresource: subresource, Time: &at, FieldsV1: metav1.NewFieldsV1(fields)}
@@ -81,7 +81,7 @@ func TestBesideUpstream_TheRivalOwnsTheFieldOrWroteLast(t *testing.T) {
 		entry("assisted", "status", 3, `{"f:status":{}}`),
 		entry("self", "", 4, `{"f:spec":{"f:c":{}}}`),
 	}
-	require.Equal(t, "upstream", contention.Rival(managers, "self", plan.Field{Path: []string{"spec", "a"}}))
-	require.Equal(t, "kubectl", contention.Rival(managers, "self", plan.Field{Path: []string{"spec", "removed"}}))
-	require.Empty(t, contention.Rival(managers[2:], "self", plan.Field{Path: []string{"spec", "c"}}))
+	require.Equal(t, "upstream", contention.Rival(managers, "self", rules.Field{Path: []string{"spec", "a"}}))
+	require.Equal(t, "kubectl", contention.Rival(managers, "self", rules.Field{Path: []string{"spec", "removed"}}))
+	require.Empty(t, contention.Rival(managers[2:], "self", rules.Field{Path: []string{"spec", "c"}}))
 }

@@ -6,55 +6,57 @@ import (
 	"slices"
 
 	"fleetops.dev/operators/oacp-deployment/internal/api"
-	"fleetops.dev/operators/oacp-deployment/internal/plan"
-	"fleetops.dev/pkg/served"
+	"fleetops.dev/operators/oacp-deployment/internal/rules"
 )
 
-// errOvertaken means that a cache was behind. Its catching up wakes the loop again.
-var errOvertaken = errors.New("the cached inputs are out of date")
+// errCacheBehind needs no retry: the watch event that is still to come enqueues the ClusterDeployment.
+var errCacheBehind = errors.New("the cached ClusterDeployment is out of date")
 
-// confirm returns a plan that is safe even if the caches, which gave result, are behind.
-func (c *controller) confirm(ctx context.Context, in plan.Inputs, result plan.Plan) (plan.Plan, error) {
+// confirm returns a plan that is safe even if the cache, from which plan was made, is behind.
+func (r *Reconciler) confirm(ctx context.Context, in rules.Inputs, plan rules.Plan, knownStale bool) (rules.Plan, error) {
+	live := r.live(ctx)
 	switch {
-	case guardsItself(in, result.Writes):
-		return result, nil
-	case startsAfresh(in, result.Writes):
-		// Creating the set claims its name atomically, but it is wasted if there is an install already.
-		install, err := c.installs.Live(ctx, api.Beside(in.Deployment, in.Deployment.InstallName()))
-		if install != nil {
-			return result, errOvertaken
+	case len(plan.Writes) == 0:
+		return plan, nil
+	case knownStale:
+	case isGuardedByLocks(in, plan.Writes):
+		return plan, nil
+	case isNewCluster(in, plan.Writes):
+		// Creating the ClusterImageSet claims its name atomically, but it is wasted if the AgentClusterInstall exists.
+		install, err := live.AgentClusterInstall(api.Beside(in.ClusterDeployment, in.ClusterDeployment.InstallName()))
+		if install == nil {
+			return plan, err
 		}
-		return result, about(api.Installs, err)
 	}
 
-	// Installation may have started, the set may have changed hands, or the cluster may be going away.
-	deployment, err := c.deployments.Live(ctx, served.KeyOf(in.Deployment))
+	// Installation may have started, the ClusterImageSet may have changed hands, or the cluster may be going away.
+	deployment, err := live.ClusterDeployment(api.KeyOf(in.ClusterDeployment))
 	if err != nil {
-		return result, about(api.Deployments, err)
+		return plan, err
 	}
-	if deployment == nil || deployment.ResourceVersion != in.Deployment.ResourceVersion {
-		return result, errOvertaken
+	if deployment == nil || deployment.ResourceVersion != in.ClusterDeployment.ResourceVersion {
+		return plan, errCacheBehind
 	}
-	if in, err = plan.Observe(reader{caches: c.caches, ctx: ctx, live: true}, deployment); err != nil {
-		return result, err
+	if in, err = rules.Observe(live, deployment); err != nil {
+		return plan, err
 	}
-	return plan.Decide(in, c.options), nil
+	return rules.Decide(in, r.options), nil
 }
 
-// guardsItself recognises patches of the two objects that say whether installation
+// isGuardedByLocks recognises patches of the two objects that say whether installation
 // has started. Each names a resourceVersion, so the API server refuses a stale one.
-func guardsItself(in plan.Inputs, writes []plan.Write) bool {
-	listsCachedManifests := in.Manifests != nil && !in.Install.Lists(in.Manifests.Name)
-	return !slices.ContainsFunc(writes, func(write plan.Write) bool {
-		guarded := write.Kind.Kind == api.Installs.Kind || write.Kind.Kind == api.Deployments.Kind
-		return write.Verb != plan.Patch || !guarded || listsCachedManifests
+func isGuardedByLocks(in rules.Inputs, writes []rules.Write) bool {
+	listsCachedManifests := in.Manifests != nil && !in.AgentClusterInstall.Lists(in.Manifests.Name)
+	return !slices.ContainsFunc(writes, func(write rules.Write) bool {
+		guarded := write.Kind.Kind == api.AgentClusterInstalls.Kind || write.Kind.Kind == api.ClusterDeployments.Kind
+		return write.Verb != rules.Patch || !guarded || listsCachedManifests
 	})
 }
 
-// startsAfresh recognises a new cluster, whose writes build on no cached output.
-func startsAfresh(in plan.Inputs, writes []plan.Write) bool {
-	owner := api.OwnerOf(in.Deployment, api.ControlPlanes).UID
-	return in.Install == nil && in.Manifests == nil && len(in.Leftovers) == 0 &&
-		writes[0].Verb == plan.Create && writes[0].Kind.Kind == api.ImageSets.Kind &&
+// isNewCluster recognises writes that build on no cached output.
+func isNewCluster(in rules.Inputs, writes []rules.Write) bool {
+	owner := api.OwnerOf(in.ClusterDeployment, api.ControlPlanes).UID
+	return in.AgentClusterInstall == nil && in.Manifests == nil && len(in.Leftovers) == 0 &&
+		writes[0].Verb == rules.Create && writes[0].Kind.Kind == api.ClusterImageSets.Kind &&
 		(owner == "" || owner == in.ControlPlane.UID)
 }

@@ -3,85 +3,97 @@ package controller
 import (
 	"context"
 	"fmt"
+	"strings"
+	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	jsonpatch "github.com/evanphx/json-patch/v5"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetops.dev/operators/oacp-deployment/internal/api"
-	"fleetops.dev/operators/oacp-deployment/internal/plan"
-	"fleetops.dev/pkg/served"
+	"fleetops.dev/operators/oacp-deployment/internal/contention"
+	"fleetops.dev/operators/oacp-deployment/internal/rules"
+	"fleetops.dev/pkg/annotation"
+	"fleetops.dev/pkg/kube"
 )
 
-func (c *controller) write(ctx context.Context, write plan.Write) (err error) {
-	switch write.Kind.Kind {
-	case api.ImageSets.Kind:
-		err = send(ctx, c.imageSets, write)
-	case api.Installs.Kind:
-		err = send(ctx, c.installs, write)
-	case api.Deployments.Kind:
-		err = send(ctx, c.deployments, write)
-	default:
-		err = send(ctx, c.ownConfigMaps, write)
-		c.configMaps.Forget(served.KeyOf(write.Object))
+// carryOut sends the writes in order, and one Event for those that succeeded.
+func (r *Reconciler) carryOut(ctx context.Context, deployment *api.ClusterDeployment, writes []rules.Write, s *state) error {
+	var done []string
+	defer func() {
+		if len(done) > 0 {
+			r.events.Normal(deployment, reasonFor(writes[0].Verb), strings.Join(done, "; "))
+		}
+	}()
+	for _, write := range writes {
+		result, err := r.write(ctx, write)
+		if err != nil {
+			return err
+		}
+		done = append(done, write.String())
+		if r.dryRun || write.Verb == rules.Delete {
+			continue
+		}
+		r.contention.Wrote(api.KeyOf(deployment), write, time.Now())
+		if isCached := write.Kind.Kind != api.ConfigMaps.Kind || annotation.ManagedBy.Get(result) == api.Operator; isCached {
+			s.written, s.writtenAt = append(s.written, written{write.Kind, api.KeyOf(result), result.GetResourceVersion()}), time.Now()
+		}
+	}
+	return nil
+}
+
+func reasonFor(first rules.Verb) string {
+	if first == rules.Create {
+		return "Created"
+	}
+	return "Updated"
+}
+
+// write returns at least the metadata of what the API server stored.
+func (r *Reconciler) write(ctx context.Context, write rules.Write) (result client.Object, err error) {
+	// The object of a patch shares memory with the cache, so the answer must not be decoded into it.
+	result = kube.Metadata(write.Kind.Newest())
+	result.SetNamespace(write.Object.GetNamespace())
+	result.SetName(write.Object.GetName())
+	result.SetUID(write.Object.GetUID())
+	switch write.Verb {
+	case rules.Create:
+		result = write.Object.(client.Object)
+		err = r.client.Create(ctx, result)
+	case rules.Patch:
+		lock := fmt.Appendf(nil, `{"metadata":{"resourceVersion":%q}}`, write.Object.GetResourceVersion())
+		var locked []byte
+		if locked, err = jsonpatch.MergeMergePatches(write.Patch, lock); err == nil {
+			err = r.client.Patch(ctx, result, client.RawPatch(types.MergePatchType, locked))
+		}
+	case rules.Delete:
+		err = kube.Delete(ctx, r.client, result)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot %s %s %q: %w", write.Verb, write.Kind.Kind, write.Object.GetName(), err)
+		return nil, fmt.Errorf("cannot %s %s %q: %w", write.Verb, write.Kind.Kind, write.Object.GetName(), err)
 	}
-	c.metrics.writes.WithLabelValues(write.Kind.Kind, string(write.Verb)).Inc()
+	if !r.dryRun {
+		r.metrics.writes.WithLabelValues(write.Kind.Kind, string(write.Verb)).Inc()
+	}
+	return result, nil
+}
+
+// describeDispute finds out who the other writer is. The cache holds no field managers.
+func (r *Reconciler) describeDispute(ctx context.Context, deployment *api.ClusterDeployment, dispute *contention.Dispute) error {
+	if dispute.Described {
+		return nil
+	}
+	kind := dispute.Write.Kind
+	live := kube.Metadata(kind.Newest())
+	if err := r.apiReader.Get(ctx, api.KeyOf(dispute.Write.Object), live); err != nil {
+		return about(kind, kube.IgnoreGone(err))
+	}
+	rival := "another writer"
+	if manager := contention.Rival(live.ManagedFields, api.Operator, dispute.Field); manager != "" {
+		rival = fmt.Sprintf("field manager %q", manager)
+	}
+	r.contention.Describe(api.KeyOf(deployment), dispute, fmt.Sprintf(
+		"%s keeps changing back %s of %s %q, so writes for this cluster are slowed down: stop that writer, or pause this ClusterDeployment to leave it the cluster",
+		rival, dispute.Field, kind.Kind, live.Name))
 	return nil
-}
-
-func send[T metav1.Object](ctx context.Context, cache *served.Cache[T], write plan.Write) (err error) {
-	switch write.Verb {
-	case plan.Create:
-		_, err = cache.Create(ctx, write.Object)
-	case plan.Patch:
-		_, err = cache.Patch(ctx, write.Object, write.Patch)
-	case plan.Delete:
-		err = cache.Delete(ctx, write.Object)
-	}
-	return err
-}
-
-// collect deletes the unused sets of a ClusterDeployment that is not in the cache.
-// It runs under that key, so never beside the work for a successor of the same name.
-func (c *controller) collect(ctx context.Context, deployment served.Key) error {
-	for _, key := range append(c.imageSets.Keys(byOwner, deployment.String()), served.Key{Name: deployment.Name}) {
-		set, err := c.imageSets.Get(key)
-		if set == nil && err != nil {
-			return err
-		}
-		if !plan.Collectable(set, deployment) {
-			continue
-		}
-		if set, err = c.confirmOrphan(ctx, key, deployment); err != nil {
-			return err
-		}
-		if set == nil {
-			continue
-		}
-		if err := c.write(ctx, plan.Write{Verb: plan.Delete, Kind: api.ImageSets, Object: set}); err != nil {
-			return err
-		}
-		c.runtime.Log.Info("Deleted the ClusterImageSet of a ClusterDeployment that is gone", "name", set.Name, "clusterDeployment", deployment.String())
-	}
-	return nil
-}
-
-// confirmOrphan returns the set as it is now, or nil if it must stay.
-func (c *controller) confirmOrphan(ctx context.Context, key, deployment served.Key) (*api.ImageSet, error) {
-	if users, err := c.installKeys(byImageSet, key.Name); err != nil || len(users) > 0 {
-		return nil, err
-	}
-	// It may be in another shard, or too new for the cache. So may its install.
-	if live, err := c.deployments.Live(ctx, deployment); err != nil || live != nil {
-		return nil, about(api.Deployments, err)
-	}
-	if install, err := c.installs.Live(ctx, deployment); err != nil || install != nil && install.Spec.ImageSetRef.Name == key.Name {
-		return nil, about(api.Installs, err)
-	}
-	set, err := c.imageSets.Live(ctx, key)
-	if err != nil || !plan.Collectable(set, deployment) {
-		return nil, about(api.ImageSets, err)
-	}
-	return set, nil
 }

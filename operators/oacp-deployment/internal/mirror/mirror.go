@@ -75,7 +75,7 @@ func Manifests(registries, bundle string) (map[string]string, error) {
 		}
 		image.AdditionalTrustedCA.Name = certificateName
 		manifests[certificateKey] = manifest{
-			TypeMeta: api.TypeOf(api.ConfigMaps),
+			TypeMeta: api.ConfigMaps.TypeMeta(),
 			Metadata: metav1.ObjectMeta{Namespace: "openshift-config", Name: certificateName},
 			Data:     trusted,
 		}

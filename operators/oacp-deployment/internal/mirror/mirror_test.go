@@ -43,7 +43,7 @@ func manifests(t *testing.T, registries, bundle string) map[string]string {
 	return files
 }
 
-func TestO17_O18_EveryManifest(t *testing.T) {
+func TestEveryManifest(t *testing.T) {
 	files := manifests(t, plain, "PEM")
 	require.ElementsMatch(t, mirror.Keys, slices.Collect(maps.Keys(files)))
 	require.JSONEq(t, `{"apiVersion": "config.openshift.io/v1", "kind": "ImageDigestMirrorSet", "metadata": {"name": "additional-registry"},
@@ -59,7 +59,7 @@ func TestO17_O18_EveryManifest(t *testing.T) {
 			"registrySources": {"insecureRegistries": ["m2.example:5000/release"]}}}`, files["image-config.json"])
 }
 
-func TestO18_EachManifestOnlyWhenNeeded(t *testing.T) {
+func TestEachManifestOnlyWhenNeeded(t *testing.T) {
 	for _, test := range []struct{ mirror, bundle, want, absent string }{
 		{``, "", "image-digest-mirror-set.json", "Tag"},
 		{``, " \n", "image-digest-mirror-set.json", "Tag"},
@@ -75,7 +75,7 @@ func TestO18_EachManifestOnlyWhenNeeded(t *testing.T) {
 	}
 }
 
-func TestO17_TOMLAsPeopleWriteIt(t *testing.T) {
+func TestTOMLAsPeopleWriteIt(t *testing.T) {
 	for name, text := range map[string]string{
 		"CRLF":            strings.ReplaceAll(plain, "\n", "\r\n"),
 		"byte order mark": "\ufeff" + plain,
@@ -93,7 +93,7 @@ func TestO17_TOMLAsPeopleWriteIt(t *testing.T) {
 	}
 }
 
-func TestO17_UnusableInputNamesItsCause(t *testing.T) {
+func TestUnusableInputNamesItsCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                             "registries.conf: it is missing or names no mirror",
 		"[[registry]]\nlocation = 'a'": "names no mirror",

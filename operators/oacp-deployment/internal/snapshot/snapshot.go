@@ -2,117 +2,132 @@
 package snapshot
 
 import (
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"fleetops.dev/operators/oacp-deployment/internal/api"
-	"fleetops.dev/operators/oacp-deployment/internal/plan"
+	"fleetops.dev/operators/oacp-deployment/internal/rules"
 	"fleetops.dev/pkg/annotation"
-	"fleetops.dev/pkg/served"
 )
 
-// Object is any of the api package's kinds.
-type Object interface {
-	metav1.Object
-	Trim()
-}
-
-// Snapshot is a plan.Reader that never fails.
+// Snapshot is a rules.Reader that never fails.
 type Snapshot struct {
-	controlPlanes      map[served.Key]*api.ControlPlane
-	clusters           map[served.Key]*api.Cluster
-	installs           map[served.Key]*api.Install
-	imageSets          map[string]*api.ImageSet
-	configMaps         map[served.Key]*api.ConfigMap
-	machineDeployments map[served.Key][]*api.MachineDeployment
-	bootstrapConfigs   map[served.Key][]*api.BootstrapConfig
-	imageSetUsers      map[string][]served.Key
-	legacyUsers        map[string][]served.Key
+	controlPlanes      map[types.NamespacedName]*api.OpenshiftAssistedControlPlane
+	clusters           map[types.NamespacedName]*api.Cluster
+	installs           map[types.NamespacedName]*api.AgentClusterInstall
+	imageSets          map[string]*api.ClusterImageSet
+	configMaps         map[types.NamespacedName]*corev1.ConfigMap
+	mirrors            map[types.NamespacedName]*api.Mirrors
+	machineDeployments map[types.NamespacedName][]*api.MachineDeployment
+	bootstrapConfigs   map[types.NamespacedName][]*api.OpenshiftAssistedConfig
+	imageSetUsers      map[string][]types.NamespacedName
+	legacyUsers        map[string][]types.NamespacedName
 }
 
 // New returns an empty snapshot.
 func New() *Snapshot {
 	return &Snapshot{
-		controlPlanes:      map[served.Key]*api.ControlPlane{},
-		clusters:           map[served.Key]*api.Cluster{},
-		installs:           map[served.Key]*api.Install{},
-		imageSets:          map[string]*api.ImageSet{},
-		configMaps:         map[served.Key]*api.ConfigMap{},
-		machineDeployments: map[served.Key][]*api.MachineDeployment{},
-		bootstrapConfigs:   map[served.Key][]*api.BootstrapConfig{},
-		imageSetUsers:      map[string][]served.Key{},
-		legacyUsers:        map[string][]served.Key{},
+		controlPlanes:      map[types.NamespacedName]*api.OpenshiftAssistedControlPlane{},
+		clusters:           map[types.NamespacedName]*api.Cluster{},
+		installs:           map[types.NamespacedName]*api.AgentClusterInstall{},
+		imageSets:          map[string]*api.ClusterImageSet{},
+		configMaps:         map[types.NamespacedName]*corev1.ConfigMap{},
+		mirrors:            map[types.NamespacedName]*api.Mirrors{},
+		machineDeployments: map[types.NamespacedName][]*api.MachineDeployment{},
+		bootstrapConfigs:   map[types.NamespacedName][]*api.OpenshiftAssistedConfig{},
+		imageSetUsers:      map[string][]types.NamespacedName{},
+		legacyUsers:        map[string][]types.NamespacedName{},
 	}
 }
 
 // Add trims the object and keeps it. Each may be added once.
-func (s *Snapshot) Add(object Object) {
-	object.Trim()
-	switch key := served.KeyOf(object); object := object.(type) {
-	case *api.ControlPlane:
+func (s *Snapshot) Add(object metav1.Object) {
+	if custom, is := object.(api.Object); is {
+		custom.Trim()
+	}
+	key := api.KeyOf(object)
+	switch object := object.(type) {
+	case *api.OpenshiftAssistedControlPlane:
 		s.controlPlanes[key] = object
 	case *api.Cluster:
 		s.clusters[key] = object
-	case *api.ImageSet:
+	case *api.ClusterImageSet:
 		s.imageSets[key.Name] = object
-	case *api.ConfigMap:
+	case *corev1.ConfigMap:
+		s.mirrors[key] = api.MirrorsOf(object)
+		api.TrimManifests(object)
 		s.configMaps[key] = object
 	case *api.MachineDeployment:
 		cluster := api.Beside(object, object.Spec.ClusterName)
 		s.machineDeployments[cluster] = append(s.machineDeployments[cluster], object)
-	case *api.BootstrapConfig:
+	case *api.OpenshiftAssistedConfig:
 		cluster := api.Beside(object, object.ClusterName)
 		s.bootstrapConfigs[cluster] = append(s.bootstrapConfigs[cluster], object)
-	case *api.Install:
+	case *api.AgentClusterInstall:
 		s.installs[key] = object
 		set := object.Spec.ImageSetRef.Name
 		s.imageSetUsers[set] = append(s.imageSetUsers[set], key)
-		if object.Lists(plan.LegacyManifests) {
+		if object.Lists(rules.LegacyManifests) {
 			s.legacyUsers[key.Namespace] = append(s.legacyUsers[key.Namespace], key)
 		}
 	}
 }
 
-// ControlPlane implements plan.Reader.
-func (s *Snapshot) ControlPlane(key served.Key) (*api.ControlPlane, error) {
+// ControlPlane implements rules.Reader.
+func (s *Snapshot) ControlPlane(key types.NamespacedName) (*api.OpenshiftAssistedControlPlane, error) {
 	return s.controlPlanes[key], nil
 }
 
-// Cluster implements plan.Reader.
-func (s *Snapshot) Cluster(key served.Key) (*api.Cluster, error) { return s.clusters[key], nil }
+// Cluster implements rules.Reader.
+func (s *Snapshot) Cluster(key types.NamespacedName) (*api.Cluster, error) {
+	return s.clusters[key], nil
+}
 
-// MachineDeployments implements plan.Reader.
-func (s *Snapshot) MachineDeployments(cluster served.Key) ([]*api.MachineDeployment, error) {
+// MachineDeployments implements rules.Reader.
+func (s *Snapshot) MachineDeployments(cluster types.NamespacedName) ([]*api.MachineDeployment, error) {
 	return s.machineDeployments[cluster], nil
 }
 
-// BootstrapConfigs implements plan.Reader.
-func (s *Snapshot) BootstrapConfigs(cluster served.Key) ([]*api.BootstrapConfig, error) {
+// BootstrapConfigs implements rules.Reader.
+func (s *Snapshot) BootstrapConfigs(cluster types.NamespacedName) ([]*api.OpenshiftAssistedConfig, error) {
 	return s.bootstrapConfigs[cluster], nil
 }
 
-// Install implements plan.Reader.
-func (s *Snapshot) Install(key served.Key) (*api.Install, error) { return s.installs[key], nil }
+// AgentClusterInstall implements rules.Reader.
+func (s *Snapshot) AgentClusterInstall(key types.NamespacedName) (*api.AgentClusterInstall, error) {
+	return s.installs[key], nil
+}
 
-// ImageSet implements plan.Reader.
-func (s *Snapshot) ImageSet(name string) (*api.ImageSet, error) { return s.imageSets[name], nil }
+// ClusterImageSet implements rules.Reader.
+func (s *Snapshot) ClusterImageSet(name string) (*api.ClusterImageSet, error) {
+	return s.imageSets[name], nil
+}
 
-// ConfigMap implements plan.Reader.
-func (s *Snapshot) ConfigMap(key served.Key) (*api.ConfigMap, error) { return s.configMaps[key], nil }
+// Mirrors implements rules.Reader.
+func (s *Snapshot) Mirrors(key types.NamespacedName) (*api.Mirrors, error) {
+	return s.mirrors[key], nil
+}
 
-// OwnConfigMap implements plan.Reader.
-func (s *Snapshot) OwnConfigMap(key served.Key) (*api.ConfigMap, error) {
+// Manifests implements rules.Reader.
+func (s *Snapshot) Manifests(key types.NamespacedName) (*corev1.ConfigMap, error) {
+	return s.configMaps[key], nil
+}
+
+// OwnManifests implements rules.Reader.
+func (s *Snapshot) OwnManifests(key types.NamespacedName) (*corev1.ConfigMap, error) {
 	if found := s.configMaps[key]; found != nil && annotation.ManagedBy.Get(found) == api.Operator {
 		return found, nil
 	}
 	return nil, nil
 }
 
-// ImageSetUsers implements plan.Reader.
-func (s *Snapshot) ImageSetUsers(name string) ([]served.Key, error) {
+// ImageSetUsers implements rules.Reader.
+func (s *Snapshot) ImageSetUsers(name string) ([]types.NamespacedName, error) {
 	return s.imageSetUsers[name], nil
 }
 
-// LegacyManifestUsers implements plan.Reader.
-func (s *Snapshot) LegacyManifestUsers(namespace string) ([]served.Key, error) {
+// LegacyManifestUsers implements rules.Reader.
+func (s *Snapshot) LegacyManifestUsers(namespace string) ([]types.NamespacedName, error) {
 	return s.legacyUsers[namespace], nil
 }

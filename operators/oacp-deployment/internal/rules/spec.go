@@ -1,4 +1,4 @@
-package plan
+package rules
 
 import (
 	"net/netip"
@@ -57,7 +57,7 @@ func (p *planner) setPlatform(spec *api.InstallSpec) {
 		platform = api.PlatformBareMetal
 	}
 	// assisted-service defaults this on creation, and then refuses a platform that contradicts it.
-	if p.Install != nil && spec.PlatformType != platform {
+	if p.AgentClusterInstall != nil && spec.PlatformType != platform {
 		spec.Networking.UserManagedNetworking = new(platform == api.PlatformNone)
 	}
 	spec.PlatformType, spec.APIVIPs, spec.IngressVIPs = platform, config.APIVIPs, config.IngressVIPs

@@ -1,9 +1,9 @@
-package plan_test
+package rules_test
 
 import (
 	"testing"
 
-	"fleetops.dev/operators/oacp-deployment/internal/plan"
+	"fleetops.dev/operators/oacp-deployment/internal/rules"
 )
 
 const (
@@ -11,7 +11,7 @@ const (
 	digestMirror = `.data.image-digest-mirror-set\.json`
 )
 
-func TestO17_TheRegistryConfigMapMustBeUsable(t *testing.T) {
+func TestTheRegistryConfigMapMustBeUsable(t *testing.T) {
 	check(t, map[string]rule{
 		"missing":  invalid(`ConfigMap "mirrors": it does not exist`, edits{controlPlane: withMirror, registry: remove}),
 		"no name":  invalid("imageRegistryRef", edits{controlPlane: `spec: {config: {imageRegistryRef: {}}}`}),
@@ -20,7 +20,7 @@ func TestO17_TheRegistryConfigMapMustBeUsable(t *testing.T) {
 	})
 }
 
-func TestO19_TheManifestsConfigMap(t *testing.T) {
+func TestTheManifestsConfigMap(t *testing.T) {
 	const listsLegacy = `spec: {clusterDeploymentRef: {name: rack}, imageSetRef: {name: rack}, manifestsConfigMapRefs: [{name: additional-registry-config}]}`
 	const neighbour, neighbourListsLegacy = "AgentClusterInstall/lab/neighbour", `spec: {manifestsConfigMapRefs: [{name: additional-registry-config}]}`
 	const wanted = `{"kind":"ImageDigestMirrorSet","apiVersion":"config.openshift.io/v1","metadata":{"name":"additional-registry"},` +
@@ -35,14 +35,14 @@ func TestO19_TheManifestsConfigMap(t *testing.T) {
 				{manifests, ".metadata.ownerReferences"}: `[{"apiVersion":"hive.openshift.io/v1","kind":"ClusterDeployment","name":"rack","uid":"cd-uid"}]`,
 			},
 		},
-		"somebody else's": {history: after(edits{controlPlane: withMirror, manifests: `{}`}), outcome: plan.Conflict, problem: "rack-registry-manifests"},
+		"somebody else's": {history: after(edits{controlPlane: withMirror, manifests: `{}`}), outcome: rules.Conflict, problem: "rack-registry-manifests"},
 		"drift is undone, and others' labels stay": {
 			history: after(mirrored, edits{manifests: `{metadata: {labels: {theirs: kept}}, data: {image-digest-mirror-set.json: "{}", stray.json: "{}"}}`}),
 			want:    fields{{manifests, digestMirror}: wanted, {manifests, `.data.stray\.json`}: "", {manifests, ".metadata.labels.theirs"}: "kept"},
 		},
-		"O21 another spelling stays": {history: after(mirrored, edits{manifests: `data: {image-digest-mirror-set.json: '  ` + wanted + `'}`}), writes: nothing},
-		"unlisted, then deleted":     {history: after(mirrored, edits{controlPlane: noMirror}), writes: []string{"patch " + install, "delete " + manifests}, want: fields{{install, listed}: ""}},
-		"not deleted unless owned":   {history: after(mirrored, edits{controlPlane: noMirror, manifests: `metadata: {ownerReferences: null}`}), writes: []string{"patch " + install}},
+		"another spelling stays":   {history: after(mirrored, edits{manifests: `data: {image-digest-mirror-set.json: '  ` + wanted + `'}`}), writes: nothing},
+		"unlisted, then deleted":   {history: after(mirrored, edits{controlPlane: noMirror}), writes: []string{"patch " + install, "delete " + manifests}, want: fields{{install, listed}: ""}},
+		"not deleted unless owned": {history: after(mirrored, edits{controlPlane: noMirror, manifests: `metadata: {ownerReferences: null}`}), writes: []string{"patch " + install}},
 		"not deleted while listed": {
 			history: after(mirrored, edits{controlPlane: `spec: {config: {imageRegistryRef: null, manifestsConfigMapRefs: [{name: rack-registry-manifests}]}}`}),
 			writes:  nothing,

@@ -1,15 +1,14 @@
-package plan_test
+package rules_test
 
 import (
 	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/require"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"fleetops.dev/operators/oacp-deployment/internal/api"
-	"fleetops.dev/operators/oacp-deployment/internal/plan"
-	"fleetops.dev/pkg/served"
+	"fleetops.dev/operators/oacp-deployment/internal/rules"
 )
 
 const (
@@ -29,7 +28,7 @@ func setMadeAt(day, image string) string {
 	return fmt.Sprintf(`{metadata: {creationTimestamp: "%sT00:00:00Z"}, spec: {releaseImage: %q}}`, day, image)
 }
 
-func TestO4_TheReleaseImage(t *testing.T) {
+func TestTheReleaseImage(t *testing.T) {
 	const pin, repository = "fleetops.dev/release-image: ", "cluster.x-k8s.io/release-image-repository-override: "
 	asks := func(release, annotations string) edits {
 		return edits{controlPlane: fmt.Sprintf(`{metadata: {annotations: {%s}}, spec: {distributionVersion: %q}}`, annotations, release)}
@@ -49,7 +48,7 @@ func TestO4_TheReleaseImage(t *testing.T) {
 		"not at the start of a part":  gives(asks("4.19.0-x-okd-scos", ""), ocp+"4.19.0-x-okd-scos-multi"),
 		"not in build metadata":       gives(asks("4.19.0+okd-scos", ""), ocp+"4.19.0+okd-scos-multi"),
 		"the version is not tidied":   gives(asks("v4.19", ""), ocp+"v4.19-multi"),
-		"no version":                  {history: after(asks("", "")), outcome: plan.InvalidSpec, problem: "spec.distributionVersion"},
+		"no version":                  {history: after(asks("", "")), outcome: rules.InvalidSpec, problem: "spec.distributionVersion"},
 		"a digest is kept":            {history: after(edits{}, resolved), writes: nothing},
 		"until the release changes":   {history: after(edits{}, resolved, edits{controlPlane: newRelease}), want: fields{{imageSet, image}: ocp + "4.20.1-multi"}},
 		"a pin replaces a digest":     {history: after(asks("4.19.2", pin+"p.example/x:1"), resolved), want: fields{{imageSet, image}: "p.example/x:1"}},
@@ -58,7 +57,7 @@ func TestO4_TheReleaseImage(t *testing.T) {
 	})
 }
 
-func TestO5_TheArchitecture(t *testing.T) {
+func TestTheArchitecture(t *testing.T) {
 	with := func(want string, architectures ...string) rule {
 		configs := edits{
 			"OpenshiftAssistedConfig/lab/other":       `{metadata: {labels: {cluster.x-k8s.io/cluster-name: rack}}, spec: {cpuArchitecture: s390x}}`,
@@ -75,7 +74,7 @@ func TestO5_TheArchitecture(t *testing.T) {
 	})
 }
 
-func TestO6_ANewInstallGetsASetOfItsOwn(t *testing.T) {
+func TestANewInstallGetsASetOfItsOwn(t *testing.T) {
 	const theirs = `metadata: {annotations: {fleetops.dev/owner: elsewhere/rack}}`
 	qualifies := func(change edits) rule {
 		return rule{
@@ -89,7 +88,7 @@ func TestO6_ANewInstallGetsASetOfItsOwn(t *testing.T) {
 		"a namesake's set":          qualifies(edits{imageSet: theirs}),
 		"another install names it":  qualifies(edits{otherInstall: upstreamInstall}),
 		"ours, but another uses it": qualifies(edits{imageSet: `metadata: {annotations: {fleetops.dev/owner: lab/rack}}`, otherInstall: upstreamInstall}),
-		"both taken":                {history: after(edits{imageSet: theirs, qualifiedSet: `{}`}), outcome: plan.Conflict, problem: `"lab.rack"`},
+		"both taken":                {history: after(edits{imageSet: theirs, qualifiedSet: `{}`}), outcome: rules.Conflict, problem: `"lab.rack"`},
 		"an earlier attempt's set is used": {
 			history: after(edits{imageSet: theirs}, edits{imageSet: remove, install: remove}),
 			writes:  []string{"create " + install}, want: fields{{install, setRef}: "lab.rack"},
@@ -97,11 +96,11 @@ func TestO6_ANewInstallGetsASetOfItsOwn(t *testing.T) {
 	})
 }
 
-func TestO7_AnExistingInstallKeepsItsSet(t *testing.T) {
+func TestAnExistingInstallKeepsItsSet(t *testing.T) {
 	const shared = "ClusterImageSet//img4.19"
 	const usesShared = `spec: {clusterDeploymentRef: {name: rack}, imageSetRef: {name: img4.19}}`
 	leftAlone := func(id string, change edits) rule {
-		return rule{history: after(change), outcome: plan.InstallRisk, problem: "left alone", writes: []string{"patch " + install}, want: fields{{id, image}: "x:1"}}
+		return rule{history: after(change), outcome: rules.InstallRisk, problem: "left alone", writes: []string{"patch " + install}, want: fields{{id, image}: "x:1"}}
 	}
 	check(t, map[string]rule{
 		"adoption keeps a digest": {
@@ -114,7 +113,7 @@ func TestO7_AnExistingInstallKeepsItsSet(t *testing.T) {
 		},
 		"adoption after the start only marks": {
 			history: after(edits{install: upstreamInstall, imageSet: setMadeAt("2026-02-01", "x:1"), deployment: `spec: {installed: true}`}),
-			outcome: plan.InstallStarted, want: fields{{imageSet, image}: "x:1", {imageSet, mark}: "lab/rack", {imageSet, record}: computed},
+			outcome: rules.InstallStarted, want: fields{{imageSet, image}: "x:1", {imageSet, mark}: "lab/rack", {imageSet, record}: computed},
 		},
 		"older than the deployment": leftAlone(imageSet, edits{install: upstreamInstall, imageSet: setMadeAt("2025-12-31", "x:1")}),
 		"used elsewhere":            leftAlone(imageSet, edits{install: upstreamInstall, otherInstall: upstreamInstall, imageSet: setMadeAt("2026-02-01", "x:1")}),
@@ -123,20 +122,22 @@ func TestO7_AnExistingInstallKeepsItsSet(t *testing.T) {
 			metadata: {creationTimestamp: "2026-02-01T00:00:00Z", annotations: {fleetops.dev/owner: elsewhere/rack}}}`}),
 		"ours, but shared since": {
 			history: after(edits{}, edits{otherInstall: upstreamInstall, controlPlane: newRelease}),
-			outcome: plan.InstallRisk, problem: "4.20.1", writes: nothing,
+			outcome: rules.InstallRisk, problem: "4.20.1", writes: nothing,
 		},
 		"a foreign set with the right image": {history: after(edits{install: usesShared, shared: setMadeAt("2025-01-01", computed)}), writes: []string{"patch " + install}},
 		"a missing set":                      {history: after(edits{install: usesShared}), want: fields{{install, setRef}: "img4.19", {shared, mark}: "lab/rack"}},
 		"no ref": {
 			history: after(edits{install: `spec: {clusterDeploymentRef: {name: rack}}`}),
-			outcome: plan.InstallRisk, problem: "spec.imageSetRef", writes: []string{"patch " + install}, want: fields{{install, ".spec.imageSetRef"}: ""},
+			outcome: rules.InstallRisk, problem: "spec.imageSetRef", writes: []string{"patch " + install}, want: fields{{install, ".spec.imageSetRef"}: ""},
 		},
 	})
 }
 
-func TestO8_OnlySetsThatWeCreatedAreCollected(t *testing.T) {
+func TestOnlySetsThatWeCreatedAreCollected(t *testing.T) {
 	collectable := func(annotations map[string]string) bool {
-		return plan.Collectable(&api.ImageSet{ObjectMeta: metav1.ObjectMeta{Annotations: annotations}}, served.Key{Namespace: "lab", Name: "rack"})
+		imageSet := new(api.ClusterImageSet)
+		imageSet.Annotations = annotations
+		return rules.Collectable(imageSet, types.NamespacedName{Namespace: "lab", Name: "rack"})
 	}
 	require.True(t, collectable(map[string]string{"fleetops.dev/owner": "lab/rack"}))
 	require.False(t, collectable(map[string]string{"fleetops.dev/owner": "lab/rack", "fleetops.dev/adopted": "true"}))

@@ -1,4 +1,4 @@
-package render
+package cli
 
 import (
 	"cmp"
@@ -8,54 +8,37 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 	kjson "k8s.io/apimachinery/pkg/util/json"
 
 	"fleetops.dev/operators/oacp-deployment/internal/api"
-	"fleetops.dev/operators/oacp-deployment/internal/snapshot"
 	"fleetops.dev/pkg/annotation"
 	"fleetops.dev/pkg/manifest"
-	"fleetops.dev/pkg/served"
 )
 
-// source is a kind that files may hold. The operator's outputs are not among
+// sources are the kinds that files may hold. The operator's outputs are not among
 // them, so that the result is always what it would write on an empty hub.
-type source struct {
-	served.Kind
-	// blank has the CRD's defaults, which no API server has applied.
-	blank func() snapshot.Object
-}
-
-var sources = []source{
-	{api.Clusters, func() snapshot.Object { return new(api.Cluster) }},
-	{api.MachineDeployments, func() snapshot.Object { return new(api.MachineDeployment) }},
-	{api.ControlPlanes, func() snapshot.Object { return new(api.ControlPlane) }},
-	{api.Deployments, func() snapshot.Object { return new(api.Deployment) }},
-	{api.ConfigMaps, func() snapshot.Object { return new(api.ConfigMap) }},
-	{api.BootstrapConfigs, func() snapshot.Object {
-		config := new(api.BootstrapConfig)
-		config.Spec.CPUArchitecture = "x86_64"
-		return config
-	}},
-}
+var sources = []api.Kind{api.Clusters, api.MachineDeployments, api.ControlPlanes, api.ClusterDeployments, api.ConfigMaps, api.BootstrapConfigs}
 
 type identity struct {
 	kind string
-	key  served.Key
+	key  types.NamespacedName
 }
 
 // files are the objects that were read. Of two with one name the later wins, as with kubectl apply.
 type files struct {
-	objects map[identity]snapshot.Object
+	objects map[identity]metav1.Object
 	// order has each identity once, as it first appeared.
 	order []identity
 	// controlPlaneOf holds each Cluster's spec.controlPlaneRef, if it is an assisted one.
-	controlPlaneOf map[served.Key]string
+	controlPlaneOf map[types.NamespacedName]string
 }
 
 func readFiles(stdin io.Reader, namespace string, paths []string) (*files, error) {
-	f := &files{objects: map[identity]snapshot.Object{}, controlPlaneOf: map[served.Key]string{}}
+	f := &files{objects: map[identity]metav1.Object{}, controlPlaneOf: map[types.NamespacedName]string{}}
 	for document, err := range manifest.Read(stdin, paths...) {
 		if err != nil {
 			return nil, err
@@ -69,15 +52,15 @@ func readFiles(stdin io.Reader, namespace string, paths []string) (*files, error
 
 func (f *files) add(document manifest.Document, namespace string) error {
 	kind := schema.FromAPIVersionAndKind(document.APIVersion, document.Kind)
-	known := slices.IndexFunc(sources, func(s source) bool { return s.Group == kind.Group && s.Kind.Kind == kind.Kind })
+	known := slices.IndexFunc(sources, func(source api.Kind) bool { return source.GroupKind == kind.GroupKind() })
 	if known < 0 {
 		return nil
 	}
 	if versions := sources[known].Versions; !slices.Contains(versions, kind.Version) {
 		return fmt.Errorf("version %s is not supported: use %s", kind.Version, strings.Join(versions, " or "))
 	}
-	object := sources[known].blank()
-	if err := kjson.Unmarshal(document.JSON, object); err != nil {
+	object, err := decode(kind, document.JSON)
+	if err != nil {
 		return err
 	}
 	if object.GetName() == "" {
@@ -85,23 +68,25 @@ func (f *files) add(document manifest.Document, namespace string) error {
 	}
 	object.SetNamespace(cmp.Or(object.GetNamespace(), namespace))
 
+	// No API server has applied the CRDs' defaults.
 	switch object := object.(type) {
-	case *api.ConfigMap:
+	case *corev1.ConfigMap:
 		if annotation.ManagedBy.Get(object) == api.Operator {
 			return nil
 		}
-	case *api.ControlPlane:
+	case *api.OpenshiftAssistedControlPlane:
 		if encryption := object.Spec.Config.DiskEncryption; encryption != nil {
 			encryption.EnableOn = cmp.Or(encryption.EnableOn, "none")
 		}
 	case *api.Cluster:
-		name, err := assistedControlPlane(document)
-		if err != nil {
-			return err
+		delete(f.controlPlaneOf, api.KeyOf(object))
+		if ref := object.Spec.ControlPlaneRef; ref.Kind == api.ControlPlanes.Kind {
+			f.controlPlaneOf[api.KeyOf(object)] = ref.Name
 		}
-		f.controlPlaneOf[served.KeyOf(object)] = name
+	case *api.OpenshiftAssistedConfig:
+		object.Spec.CPUArchitecture = cmp.Or(object.Spec.CPUArchitecture, "x86_64")
 	}
-	id := identity{kind.Kind, served.KeyOf(object)}
+	id := identity{kind.Kind, api.KeyOf(object)}
 	if _, seen := f.objects[id]; !seen {
 		f.order = append(f.order, id)
 	}
@@ -109,27 +94,26 @@ func (f *files) add(document manifest.Document, namespace string) error {
 	return nil
 }
 
-func assistedControlPlane(cluster manifest.Document) (name string, err error) {
-	var fields struct {
-		Spec struct {
-			ControlPlaneRef struct {
-				Kind string `json:"kind"`
-				Name string `json:"name"`
-			} `json:"controlPlaneRef"`
-		} `json:"spec"`
+func decode(kind schema.GroupVersionKind, data []byte) (metav1.Object, error) {
+	object, err := api.Scheme.New(kind)
+	if err != nil {
+		return nil, err
 	}
-	if err := kjson.Unmarshal(cluster.JSON, &fields); err != nil || fields.Spec.ControlPlaneRef.Kind != api.ControlPlanes.Kind {
-		return "", err
+	if err := kjson.Unmarshal(data, object); err != nil {
+		return nil, err
 	}
-	return fields.Spec.ControlPlaneRef.Name, nil
+	if custom, is := object.(api.Object); is && custom.GetDecodeError() != nil {
+		return nil, custom.GetDecodeError()
+	}
+	return object.(metav1.Object), nil
 }
 
 // link does what Cluster API and the provider would: it makes each Cluster the
 // owner of its control plane, and returns the control planes' ClusterDeployments.
-func (f *files) link() (deployments []*api.Deployment) {
-	declared := map[served.Key][]*api.Deployment{}
+func (f *files) link() (deployments []*api.ClusterDeployment) {
+	declared := map[types.NamespacedName][]*api.ClusterDeployment{}
 	for _, id := range f.order {
-		if deployment, is := f.objects[id].(*api.Deployment); is {
+		if deployment, is := f.objects[id].(*api.ClusterDeployment); is {
 			controlPlane := api.Beside(deployment, cmp.Or(deployment.ControlPlaneName(), deployment.Name))
 			declared[controlPlane] = append(declared[controlPlane], deployment)
 		}
@@ -139,12 +123,14 @@ func (f *files) link() (deployments []*api.Deployment) {
 		if id.kind != api.Clusters.Kind || name == "" {
 			continue
 		}
-		key := served.Key{Namespace: id.key.Namespace, Name: name}
+		key := types.NamespacedName{Namespace: id.key.Namespace, Name: name}
 		if controlPlane := f.objects[identity{api.ControlPlanes.Kind, key}]; controlPlane != nil {
 			setOwner(controlPlane, api.Clusters, id.key.Name)
 		}
 		if len(declared[key]) == 0 {
-			declared[key] = []*api.Deployment{{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}}}
+			assumed := new(api.ClusterDeployment)
+			assumed.Namespace, assumed.Name = key.Namespace, key.Name
+			declared[key] = append(declared[key], assumed)
 		}
 		for _, deployment := range declared[key] {
 			setOwner(deployment, api.ControlPlanes, name)
@@ -154,6 +140,6 @@ func (f *files) link() (deployments []*api.Deployment) {
 	return deployments
 }
 
-func setOwner(object metav1.Object, kind served.Kind, name string) {
-	object.SetOwnerReferences([]metav1.OwnerReference{{APIVersion: api.TypeOf(kind).APIVersion, Kind: kind.Kind, Name: name}})
+func setOwner(object metav1.Object, kind api.Kind, name string) {
+	object.SetOwnerReferences([]metav1.OwnerReference{{APIVersion: kind.TypeMeta().APIVersion, Kind: kind.Kind, Name: name}})
 }

@@ -1,22 +1,22 @@
-package plan_test
+package rules_test
 
 import (
 	"errors"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/types"
 	"pgregory.net/rapid"
 
 	"fleetops.dev/operators/oacp-deployment/internal/api"
-	"fleetops.dev/operators/oacp-deployment/internal/plan"
-	"fleetops.dev/pkg/served"
+	"fleetops.dev/operators/oacp-deployment/internal/rules"
 )
 
 const noInstallRef = `spec: {clusterInstallRef: null}`
 
-func TestO1_OwnersAreFoundByGroupKindAndName(t *testing.T) {
+func TestOwnersAreFoundByGroupKindAndName(t *testing.T) {
 	const labelOnly = `metadata: {ownerReferences: null, labels: {cluster.x-k8s.io/cluster-name: capi}}`
-	waits := func(change edits) rule { return rule{history: after(change), outcome: plan.Waiting, writes: nothing} }
+	waits := func(change edits) rule { return rule{history: after(change), outcome: rules.Waiting, writes: nothing} }
 	check(t, map[string]rule{
 		"owners in any version and with any UID": {history: after(edits{}), writes: []string{"create " + imageSet, "create " + install}},
 		"the label picks the control plane of the same name": {
@@ -33,27 +33,27 @@ func TestO1_OwnersAreFoundByGroupKindAndName(t *testing.T) {
 	})
 }
 
-func TestO2_NothingIsWrittenWhilePausedOrDeleting(t *testing.T) {
+func TestNothingIsWrittenWhilePausedOrDeleting(t *testing.T) {
 	const paused = `metadata: {annotations: {cluster.x-k8s.io/paused: ""}}`
-	halts := func(outcome plan.Outcome, id, change string) rule {
+	halts := func(outcome rules.Outcome, id, change string) rule {
 		return rule{history: after(edits{}, edits{id: change, imageSet: remove}), outcome: outcome, writes: nothing}
 	}
 	check(t, map[string]rule{
-		"spec.paused":                halts(plan.Paused, capiCluster, `spec: {paused: true}`),
-		"Cluster annotated":          halts(plan.Paused, capiCluster, paused),
-		"control plane annotated":    halts(plan.Paused, controlPlane, paused),
-		"deployment annotated":       halts(plan.Paused, deployment, paused),
-		"Cluster deleting":           halts(plan.Deleting, capiCluster, deleting),
-		"control plane deleting":     halts(plan.Deleting, controlPlane, deleting),
-		"deployment deleting":        halts(plan.Deleting, deployment, deleting),
-		"install deleting":           halts(plan.Deleting, install, deleting),
+		"spec.paused":                halts(rules.Paused, capiCluster, `spec: {paused: true}`),
+		"Cluster annotated":          halts(rules.Paused, capiCluster, paused),
+		"control plane annotated":    halts(rules.Paused, controlPlane, paused),
+		"deployment annotated":       halts(rules.Paused, deployment, paused),
+		"Cluster deleting":           halts(rules.Deleting, capiCluster, deleting),
+		"control plane deleting":     halts(rules.Deleting, controlPlane, deleting),
+		"deployment deleting":        halts(rules.Deleting, deployment, deleting),
+		"install deleting":           halts(rules.Deleting, install, deleting),
 		"paused false is not paused": {history: after(edits{capiCluster: `spec: {paused: false}`}), want: fields{{install, ".spec.platformType"}: "None"}},
 	})
 }
 
-func TestO3_TheInstallRef(t *testing.T) {
+func TestTheInstallRef(t *testing.T) {
 	conflict := func(problem string, change edits) rule {
-		return rule{history: after(change), outcome: plan.Conflict, problem: problem}
+		return rule{history: after(change), outcome: rules.Conflict, problem: problem}
 	}
 	check(t, map[string]rule{
 		"names the install": {
@@ -71,20 +71,20 @@ func TestO3_TheInstallRef(t *testing.T) {
 		"absent with Hive's own":  conflict("spec.provisioning", edits{deployment: `spec: {clusterInstallRef: null, provisioning: {}}`}),
 		"absent though installed": conflict("spec.installed", edits{deployment: `spec: {clusterInstallRef: null, installed: true}`}),
 		"somebody else's install": conflict(`"theirs"`, edits{install: `spec: {clusterDeploymentRef: {name: theirs}}`}),
-		"no name":                 {history: after(edits{deployment: `spec: {clusterInstallRef: {name: ""}}`}), outcome: plan.InvalidSpec, problem: "clusterInstallRef.name"},
+		"no name":                 {history: after(edits{deployment: `spec: {clusterInstallRef: {name: ""}}`}), outcome: rules.InvalidSpec, problem: "clusterInstallRef.name"},
 	})
 }
 
-func TestO20_AfterTheStart(t *testing.T) {
+func TestAfterTheStart(t *testing.T) {
 	const everything = `{metadata: {annotations: {controlplane.cluster.x-k8s.io/install-config-override: '{"fips":true}'}},
 		spec: {distributionVersion: 4.20.1, replicas: 5, config: {sshAuthorizedKey: late}}}`
 	const broken = `{metadata: {annotations: {controlplane.cluster.x-k8s.io/install-config-override: broken}},
 		spec: {distributionVersion: "", replicas: 0, config: {apiVIPs: [a], capabilities: {baselineCapability: x}}}}`
 	mirrored := edits{controlPlane: withMirror}
 	started := func(change edits, writes ...string) rule {
-		return rule{history: after(mirrored, edits{install: installing}, change), outcome: plan.InstallStarted, writes: append([]string{}, writes...)}
+		return rule{history: after(mirrored, edits{install: installing}, change), outcome: rules.InstallStarted, writes: append([]string{}, writes...)}
 	}
-	rules := map[string]rule{
+	rows := map[string]rule{
 		"inputs are not checked":            started(edits{controlPlane: broken, registry: remove, capiCluster: `spec: {clusterNetwork: {pods: {cidrBlocks: [x]}}}`}),
 		"manifests stay as they are":        started(edits{registry: mirrorTo("second.example")}),
 		"manifests are not deleted":         started(edits{controlPlane: noMirror}),
@@ -92,33 +92,33 @@ func TestO20_AfterTheStart(t *testing.T) {
 		"missing objects are made":          started(edits{imageSet: remove, manifests: remove}, "create "+imageSet, "create "+manifests),
 		"unless their inputs are gone":      started(edits{manifests: remove, registry: remove}),
 		"a missing install is made":         started(edits{install: remove, deployment: `spec: {installed: true}`}, "create "+install),
-		"a mirror that comes late is moot":  {history: after(edits{}, edits{install: installing, controlPlane: withMirror}), outcome: plan.InstallStarted, writes: nothing},
-		"spec.installed is a start":         {history: after(edits{}, edits{deployment: `spec: {installed: true}`, controlPlane: everything}), outcome: plan.InstallStarted, writes: nothing},
+		"a mirror that comes late is moot":  {history: after(edits{}, edits{install: installing, controlPlane: withMirror}), outcome: rules.InstallStarted, writes: nothing},
+		"spec.installed is a start":         {history: after(edits{}, edits{deployment: `spec: {installed: true}`, controlPlane: everything}), outcome: rules.InstallStarted, writes: nothing},
 		"another reason is not":             {history: after(edits{}, edits{install: `status: {conditions: [{type: Completed, reason: InstallationNotStarted}]}`, controlPlane: everything}), writes: []string{"patch " + imageSet, "patch " + install}},
 		"nor is the reason on another type": {history: after(edits{}, edits{install: `status: {conditions: [{type: Failed, reason: InstallationFailed}]}`, controlPlane: newRelease}), writes: []string{"patch " + imageSet}},
 	}
 	for _, reason := range []string{"InstallationInProgress", "InstallationCompleted", "InstallationFailed", "ClusterAlreadyInstalling"} {
-		rules[reason] = started(edits{install: `status: {conditions: [{type: SpecSynced}, {type: Completed, reason: ` + reason + `}]}`, controlPlane: everything})
+		rows[reason] = started(edits{install: `status: {conditions: [{type: SpecSynced}, {type: Completed, reason: ` + reason + `}]}`, controlPlane: everything})
 	}
-	check(t, rules)
+	check(t, rows)
 }
 
-type failingReader struct{ plan.Reader }
+type failingReader struct{ rules.Reader }
 
 var errRead = errors.New("the read failed")
 
-func (failingReader) MachineDeployments(served.Key) ([]*api.MachineDeployment, error) {
+func (failingReader) MachineDeployments(types.NamespacedName) ([]*api.MachineDeployment, error) {
 	return nil, errRead
 }
 
-func TestO21_AFailedReadIsNotEmpty(t *testing.T) {
+func TestAFailedReadIsNotEmpty(t *testing.T) {
 	read, subject := newHub(t).read()
-	_, err := plan.Observe(failingReader{read}, subject)
+	_, err := rules.Observe(failingReader{read}, subject)
 	require.ErrorIs(t, err, errRead)
 }
 
 // Any history of edits, with each pass cut short anywhere, ends like the final inputs applied at once.
-func TestO21_OneSpecHasOneResultByAnyRoute(t *testing.T) {
+func TestOneSpecHasOneResultByAnyRoute(t *testing.T) {
 	changes := rapid.SampledFrom([]edits{
 		{controlPlane: withVIPs}, {controlPlane: `spec: {config: {apiVIPs: null, ingressVIPs: null}}`},
 		{controlPlane: withMirror}, {controlPlane: noMirror}, {controlPlane: newRelease},

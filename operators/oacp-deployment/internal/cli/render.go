@@ -1,26 +1,27 @@
-// Package render is the subcommand that shows the operator's output for manifests in files.
-package render
+// Package cli holds the subcommands.
+package cli
 
 import (
 	"bufio"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 
+	jsonpatch "github.com/evanphx/json-patch/v5"
 	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
 	"fleetops.dev/operators/oacp-deployment/internal/api"
-	"fleetops.dev/operators/oacp-deployment/internal/plan"
+	"fleetops.dev/operators/oacp-deployment/internal/rules"
 	"fleetops.dev/operators/oacp-deployment/internal/snapshot"
 	"fleetops.dev/pkg/operator"
-	"fleetops.dev/pkg/served"
 )
 
-// Command returns the subcommand.
-func Command() *cobra.Command {
-	var options plan.Options
+// Render returns the subcommand that shows the operator's output for manifests in files.
+func Render() *cobra.Command {
+	var options rules.Options
 	var namespace string
 	command := &cobra.Command{
 		Use:   "render PATH...",
@@ -49,7 +50,7 @@ and 2 if the input cannot be used.`,
 	return command
 }
 
-func render(read *files, options plan.Options, out, problems io.Writer) (verdict error) {
+func render(read *files, options rules.Options, out, problems io.Writer) (verdict error) {
 	deployments := read.link()
 	if len(deployments) == 0 {
 		return errors.New("the input has no Cluster whose spec.controlPlaneRef is an " + api.ControlPlanes.Kind)
@@ -59,18 +60,18 @@ func render(read *files, options plan.Options, out, problems io.Writer) (verdict
 		hub.Add(read.objects[id])
 	}
 	for _, deployment := range deployments {
-		in, err := plan.Observe(hub, deployment)
+		in, err := rules.Observe(hub, deployment)
 		if err != nil {
 			return err
 		}
-		result := plan.Decide(in, options)
+		result := rules.Decide(in, options)
 		if result.Why != "" {
-			result.Problems = append(result.Problems, plan.Problem{Reason: result.Outcome, Message: result.Why})
+			result.Problems = append(result.Problems, result.Outcome.Problem(result.Why))
 		}
 		for _, problem := range result.Problems {
-			fmt.Fprintf(problems, "%s: %s: %s\n", served.KeyOf(deployment), problem.Reason, problem.Message)
+			fmt.Fprintf(problems, "%s: %s: %s\n", api.KeyOf(deployment), problem.Reason, problem.Message)
 		}
-		if result.Outcome == plan.InvalidSpec || result.Outcome == plan.Conflict || result.Outcome == plan.Waiting {
+		if result.Outcome == rules.InvalidSpec || result.Outcome == rules.Conflict || result.Outcome == rules.Waiting {
 			verdict = operator.ErrFinding
 		}
 		if err := printCreated(out, hub, result.Writes); err != nil {
@@ -81,14 +82,14 @@ func render(read *files, options plan.Options, out, problems io.Writer) (verdict
 }
 
 // printCreated also adds each object to hub, so that later clusters find its name taken.
-func printCreated(out io.Writer, hub *snapshot.Snapshot, writes []plan.Write) error {
+func printCreated(out io.Writer, hub *snapshot.Snapshot, writes []rules.Write) error {
 	for _, write := range writes {
-		if write.Verb != plan.Create {
+		if write.Verb != rules.Create {
 			continue
 		}
 		// An owner reference needs a live UID.
 		write.Object.SetOwnerReferences(nil)
-		text, err := yaml.Marshal(write.Object)
+		text, err := toYAML(write.Object)
 		if err != nil {
 			return err
 		}
@@ -96,8 +97,20 @@ func printCreated(out io.Writer, hub *snapshot.Snapshot, writes []plan.Write) er
 			return err
 		}
 		if write.Kind.Kind != api.ConfigMaps.Kind {
-			hub.Add(write.Object.(snapshot.Object))
+			hub.Add(write.Object)
 		}
 	}
 	return nil
+}
+
+// toYAML leaves out the empty status that Hive's types print.
+func toYAML(object metav1.Object) ([]byte, error) {
+	data, err := json.Marshal(object)
+	if err == nil {
+		data, err = jsonpatch.MergePatch(data, []byte(`{"status":null}`))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return yaml.JSONToYAML(data)
 }

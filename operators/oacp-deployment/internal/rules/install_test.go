@@ -1,11 +1,11 @@
-package plan_test
+package rules_test
 
 import (
 	"fmt"
 	"strings"
 	"testing"
 
-	"fleetops.dev/operators/oacp-deployment/internal/plan"
+	"fleetops.dev/operators/oacp-deployment/internal/rules"
 )
 
 const overrides = `.metadata.annotations.agent-install\.openshift\.io/install-config-overrides`
@@ -15,10 +15,10 @@ func asking(json string) string {
 }
 
 func invalid(problem string, history ...edits) rule {
-	return rule{history: history, outcome: plan.InvalidSpec, problem: problem}
+	return rule{history: history, outcome: rules.InvalidSpec, problem: problem}
 }
 
-func TestO9_HostCounts(t *testing.T) {
+func TestHostCounts(t *testing.T) {
 	const counts = ".spec.provisionRequirements"
 	check(t, map[string]rule{
 		"this cluster's pools are summed": {
@@ -34,7 +34,7 @@ func TestO9_HostCounts(t *testing.T) {
 		},
 		"one node with workers": {
 			history: after(edits{controlPlane: `spec: {replicas: 1}`, "MachineDeployment/lab/a": `spec: {clusterName: capi}`}),
-			outcome: plan.InstallRisk, problem: "single control plane node", want: fields{{install, counts}: `{"controlPlaneAgents":1,"workerAgents":1}`},
+			outcome: rules.InstallRisk, problem: "single control plane node", want: fields{{install, counts}: `{"controlPlaneAgents":1,"workerAgents":1}`},
 		},
 		"one node alone":   {history: after(edits{controlPlane: `spec: {replicas: 1}`})},
 		"no replicas":      invalid("spec.replicas", edits{controlPlane: `spec: {replicas: null}`}),
@@ -42,7 +42,7 @@ func TestO9_HostCounts(t *testing.T) {
 	})
 }
 
-func TestO10_Platform(t *testing.T) {
+func TestPlatform(t *testing.T) {
 	platform := func(name, vips, userManaged string) fields {
 		return fields{{install, ".spec.platformType"}: name, {install, ".spec['apiVIPs','ingressVIPs']"}: vips, {install, ".spec.networking.userManagedNetworking"}: userManaged}
 	}
@@ -59,7 +59,7 @@ func TestO10_Platform(t *testing.T) {
 	})
 }
 
-func TestO11_Networks(t *testing.T) {
+func TestNetworks(t *testing.T) {
 	networks := func(pods, services string) edits {
 		return edits{capiCluster: fmt.Sprintf(`spec: {clusterNetwork: {pods: {cidrBlocks: [%s]}, services: {cidrBlocks: [%s]}}}`, pods, services)}
 	}
@@ -77,7 +77,7 @@ func TestO11_Networks(t *testing.T) {
 	})
 }
 
-func TestO12_CopiedFields(t *testing.T) {
+func TestCopiedFields(t *testing.T) {
 	const copied = ".spec['sshPublicKey','mastersSchedulable','proxy','diskEncryption']"
 	set := edits{controlPlane: `spec: {config: {sshAuthorizedKey: key, mastersSchedulable: true,
 		proxy: {httpProxy: a, httpsProxy: b, noProxy: c}, diskEncryption: {enableOn: all, mode: tang, tangServers: d}}}`}
@@ -94,7 +94,7 @@ func TestO12_CopiedFields(t *testing.T) {
 	})
 }
 
-func TestO13_LabelsAndOwners(t *testing.T) {
+func TestLabelsAndOwners(t *testing.T) {
 	template := func(labels string) string { return `spec: {machineTemplate: {metadata: {labels: {` + labels + `}}}}` }
 	longName := strings.Repeat("c", 64)
 	check(t, map[string]rule{
@@ -119,7 +119,7 @@ func TestO13_LabelsAndOwners(t *testing.T) {
 	})
 }
 
-func TestO14_O15_CapabilitiesReachTheInstall(t *testing.T) {
+func TestCapabilitiesReachTheInstall(t *testing.T) {
 	check(t, map[string]rule{
 		"none without VIPs": {history: after(edits{}), want: fields{{install, overrides}: ""}},
 		"the defaults with VIPs": {history: after(edits{controlPlane: withVIPs}), want: fields{
@@ -128,12 +128,12 @@ func TestO14_O15_CapabilitiesReachTheInstall(t *testing.T) {
 		"a bad baseline": invalid("baselineCapability", edits{controlPlane: `spec: {config: {capabilities: {baselineCapability: xv4.1y}}}`}),
 		"an unmet need": {
 			history: after(edits{controlPlane: `spec: {config: {capabilities: {baselineCapability: None}}}`}),
-			outcome: plan.InstallRisk, problem: "needs Ingress", want: fields{{install, overrides}: `{"capabilities":{"baselineCapabilitySet":"None"}}`},
+			outcome: rules.InstallRisk, problem: "needs Ingress", want: fields{{install, overrides}: `{"capabilities":{"baselineCapabilitySet":"None"}}`},
 		},
 	})
 }
 
-func TestO16_Overrides(t *testing.T) {
+func TestOverrides(t *testing.T) {
 	stored := func(json string) string {
 		return fmt.Sprintf(`metadata: {annotations: {agent-install.openshift.io/install-config-overrides: %q}}`, json)
 	}
@@ -147,9 +147,9 @@ func TestO16_Overrides(t *testing.T) {
 			history: after(edits{controlPlane: asking(`{"capabilities":{"x":1}}`)}, edits{controlPlane: `spec: {config: {capabilities: {baselineCapability: v4.16}}}`}),
 			want:    fields{{install, overrides}: `{"capabilities":{"baselineCapabilitySet":"v4.16"}}`},
 		},
-		"removed when empty":         {history: after(fips, edits{controlPlane: asking("")}), want: fields{{install, ".metadata.annotations"}: "{}"}},
-		"O21 another spelling stays": {history: after(fips, edits{install: stored(`{ "fips" : true }`)}), writes: nothing},
-		"bad on the control plane":   invalid("OpenshiftAssistedControlPlane", edits{controlPlane: asking(`[]`)}),
-		"bad on the install":         invalid("AgentClusterInstall", fips, edits{install: stored(`{`)}),
+		"removed when empty":       {history: after(fips, edits{controlPlane: asking("")}), want: fields{{install, ".metadata.annotations"}: "{}"}},
+		"another spelling stays":   {history: after(fips, edits{install: stored(`{ "fips" : true }`)}), writes: nothing},
+		"bad on the control plane": invalid("OpenshiftAssistedControlPlane", edits{controlPlane: asking(`[]`)}),
+		"bad on the install":       invalid("AgentClusterInstall", fips, edits{install: stored(`{`)}),
 	})
 }

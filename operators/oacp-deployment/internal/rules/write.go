@@ -1,11 +1,35 @@
-package plan
+package rules
 
 import (
 	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"fleetops.dev/operators/oacp-deployment/internal/api"
 )
+
+// Verb is what a Write does.
+type Verb string
+
+// The verbs.
+const (
+	Create Verb = "create"
+	Patch  Verb = "patch"
+	Delete Verb = "delete"
+)
+
+// Write is one request.
+type Write struct {
+	Verb Verb
+	Kind api.Kind
+	// Object is the body to create, or the object as it was read.
+	Object metav1.Object
+	// Patch is a JSON merge patch.
+	Patch json.RawMessage
+}
 
 // Field is one value that a patch sets or removes.
 type Field struct {

@@ -1,4 +1,4 @@
-package plan_test
+package rules_test
 
 import (
 	"encoding/json"
@@ -9,11 +9,13 @@ import (
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/jsonpath"
 	"sigs.k8s.io/yaml"
 
 	"fleetops.dev/operators/oacp-deployment/internal/api"
-	"fleetops.dev/operators/oacp-deployment/internal/plan"
+	"fleetops.dev/operators/oacp-deployment/internal/rules"
 	"fleetops.dev/operators/oacp-deployment/internal/snapshot"
 	"fleetops.dev/pkg/capabilities"
 )
@@ -95,14 +97,14 @@ func (h *hub) patch(id string, patch []byte) {
 	h.objects[id] = patched
 }
 
-func (h *hub) read() (*snapshot.Snapshot, *api.Deployment) {
-	read, subject := snapshot.New(), new(api.Deployment)
+func (h *hub) read() (*snapshot.Snapshot, *api.ClusterDeployment) {
+	read, subject := snapshot.New(), new(api.ClusterDeployment)
 	for _, id := range slices.Sorted(maps.Keys(h.objects)) {
 		kind, _, _ := strings.Cut(id, "/")
-		object := map[string]snapshot.Object{
-			"Cluster": new(api.Cluster), "MachineDeployment": new(api.MachineDeployment), "ConfigMap": new(api.ConfigMap),
-			"OpenshiftAssistedControlPlane": new(api.ControlPlane), "OpenshiftAssistedConfig": new(api.BootstrapConfig),
-			"ClusterDeployment": subject, "ClusterImageSet": new(api.ImageSet), "AgentClusterInstall": new(api.Install),
+		object := map[string]metav1.Object{
+			"Cluster": new(api.Cluster), "MachineDeployment": new(api.MachineDeployment), "ConfigMap": new(corev1.ConfigMap),
+			"OpenshiftAssistedControlPlane": new(api.OpenshiftAssistedControlPlane), "OpenshiftAssistedConfig": new(api.OpenshiftAssistedConfig),
+			"ClusterDeployment": subject, "ClusterImageSet": new(api.ClusterImageSet), "AgentClusterInstall": new(api.AgentClusterInstall),
 		}[kind]
 		require.NoError(h.t, json.Unmarshal(h.objects[id], object))
 		read.Add(object)
@@ -110,34 +112,34 @@ func (h *hub) read() (*snapshot.Snapshot, *api.Deployment) {
 	return read, subject
 }
 
-func (h *hub) plan() plan.Plan {
-	in, err := plan.Observe(h.read())
+func (h *hub) plan() rules.Plan {
+	in, err := rules.Observe(h.read())
 	require.NoError(h.t, err)
-	return plan.Decide(in, plan.Options{BareMetalCapabilities: capabilities.DefaultBareMetal})
+	return rules.Decide(in, rules.Options{BareMetalCapabilities: capabilities.DefaultBareMetal})
 }
 
-func idOf(write plan.Write) string {
+func idOf(write rules.Write) string {
 	return write.Kind.Kind + "/" + write.Object.GetNamespace() + "/" + write.Object.GetName()
 }
 
-func (h *hub) apply(writes []plan.Write) {
+func (h *hub) apply(writes []rules.Write) {
 	for _, write := range writes {
-		require.Equal(h.t, write.Verb != plan.Create, h.objects[idOf(write)] != nil, "%s", write)
+		require.Equal(h.t, write.Verb != rules.Create, h.objects[idOf(write)] != nil, "%s", write)
 		switch write.Verb {
-		case plan.Create:
+		case rules.Create:
 			body, err := json.Marshal(write.Object)
 			require.NoError(h.t, err)
 			h.objects[idOf(write)] = body
-		case plan.Patch:
+		case rules.Patch:
 			h.patch(idOf(write), write.Patch)
-		case plan.Delete:
+		case rules.Delete:
 			delete(h.objects, idOf(write))
 		}
 	}
 }
 
 // converge carries out the plan, and requires that to be the end of it.
-func (h *hub) converge() plan.Plan {
+func (h *hub) converge() rules.Plan {
 	result := h.plan()
 	h.apply(result.Writes)
 	require.Empty(h.t, h.plan().Writes, "a second pass must have nothing to do")
@@ -162,7 +164,7 @@ type fields map[[2]string]string
 type rule struct {
 	history []edits
 	// outcome is Current unless set. problem is part of a message.
-	outcome plan.Outcome
+	outcome rules.Outcome
 	problem string
 	// writes, if not nil, is each write's verb and object, in order.
 	writes []string
@@ -173,16 +175,16 @@ var nothing = []string{}
 
 func after(history ...edits) []edits { return history }
 
-func check(t *testing.T, rules map[string]rule) {
-	for name, rule := range rules {
+func check(t *testing.T, rows map[string]rule) {
+	for name, rule := range rows {
 		t.Run(name, func(t *testing.T) {
 			h := newHub(t)
-			var result plan.Plan
+			var result rules.Plan
 			for _, step := range rule.history {
 				result = h.edit(step).converge()
 			}
 			if rule.outcome == "" {
-				rule.outcome = plan.Current
+				rule.outcome = rules.Current
 			}
 			require.Equal(t, rule.outcome, result.Outcome, "%v", result.Problems)
 			if rule.problem == "" {
@@ -195,7 +197,7 @@ func check(t *testing.T, rules map[string]rule) {
 			for _, write := range result.Writes {
 				writes = append(writes, string(write.Verb)+" "+idOf(write))
 			}
-			if rule.outcome == plan.InvalidSpec || rule.outcome == plan.Conflict {
+			if rule.outcome == rules.InvalidSpec || rule.outcome == rules.Conflict {
 				rule.writes = nothing
 			}
 			if rule.writes != nil {

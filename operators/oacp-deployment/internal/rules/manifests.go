@@ -1,9 +1,10 @@
-package plan
+package rules
 
 import (
 	"errors"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"fleetops.dev/operators/oacp-deployment/internal/api"
@@ -20,13 +21,13 @@ const (
 
 // manifestsName is the ConfigMap that holds the mirror manifests, or "" if there is to be none.
 func (in *Inputs) manifestsName() string {
-	own := in.Deployment.Name + ManifestsSuffix
+	own := in.ClusterDeployment.Name + ManifestsSuffix
 	switch {
 	case in.ControlPlane.Spec.Config.ImageRegistryRef == nil:
 		return ""
-	case in.Install.Lists(LegacyManifests) && !in.Install.Lists(own) && !in.LegacyShared:
+	case in.AgentClusterInstall.Lists(LegacyManifests) && !in.AgentClusterInstall.Lists(own) && !in.LegacyShared:
 		return LegacyManifests
-	case in.frozen() && !in.Install.Lists(own):
+	case in.frozen() && !in.AgentClusterInstall.Lists(own):
 		return ""
 	default:
 		return own
@@ -59,11 +60,11 @@ func (p *planner) planManifests() {
 	case err != nil:
 		p.invalid("spec.config.imageRegistryRef", "ConfigMap %q: %v", p.ControlPlane.RegistryName(), err)
 	case existing == nil:
-		p.create(api.ConfigMaps, &api.ConfigMap{
-			TypeMeta: api.TypeOf(api.ConfigMaps),
+		p.create(api.ConfigMaps, &corev1.ConfigMap{
+			TypeMeta: api.ConfigMaps.TypeMeta(),
 			ObjectMeta: metav1.ObjectMeta{
-				Namespace: p.Deployment.Namespace, Name: name,
-				Labels: managedBy(), OwnerReferences: plainOwner(api.Deployments, "", p.Deployment),
+				Namespace: p.ClusterDeployment.Namespace, Name: name,
+				Labels: managedBy(), OwnerReferences: plainOwner(api.ClusterDeployments, "", p.ClusterDeployment),
 			},
 			Data: files,
 		})
@@ -73,23 +74,23 @@ func (p *planner) planManifests() {
 }
 
 func (p *planner) mirrorManifests() (map[string]string, error) {
-	if p.Registry == nil {
+	if p.Mirrors == nil {
 		return nil, errors.New("it does not exist: create it, or remove the reference")
 	}
-	return mirror.Manifests(p.Registry.Registries.Value(), p.Registry.Bundle.Value())
+	return mirror.Manifests(p.Mirrors.Registries.Value(), p.Mirrors.Bundle.Value())
 }
 
-func (p *planner) updateManifests(existing *api.ConfigMap, files map[string]string) {
+func (p *planner) updateManifests(existing *corev1.ConfigMap, files map[string]string) {
 	// Only digests are held, so a key that must change or go is given an empty past.
 	before := editable[struct{}]{Data: map[string]string{}}
 	after := editable[struct{}]{Data: map[string]string{}}
-	for key := range existing.Digests {
+	for key := range existing.Data {
 		if _, wanted := files[key]; !wanted && (p.owns(existing) || slices.Contains(mirror.Keys, key)) {
 			before.Data[key] = ""
 		}
 	}
 	for key, text := range files {
-		if existing.Digests[key] != api.DigestOf(text) {
+		if existing.Data[key] != api.Digest(text) {
 			after.Data[key] = text
 		}
 	}

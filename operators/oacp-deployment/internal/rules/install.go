@@ -1,4 +1,4 @@
-package plan
+package rules
 
 import (
 	"maps"
@@ -14,9 +14,9 @@ import (
 )
 
 func (p *planner) planInstall(imageSet string) {
-	existing := p.Install
+	existing := p.AgentClusterInstall
 	if existing == nil {
-		existing = &api.Install{Spec: api.InstallSpec{ClusterDeploymentRef: api.Ref{Name: p.Deployment.Name}, ImageSetRef: api.Ref{Name: imageSet}}}
+		existing = &api.AgentClusterInstall{Spec: api.InstallSpec{ClusterDeploymentRef: api.Ref{Name: p.ClusterDeployment.Name}, ImageSetRef: api.Ref{Name: imageSet}}}
 	}
 	before := editable[api.InstallSpec]{Metadata: editableMeta{existing.Labels, existing.Annotations}, Spec: existing.Spec}
 	after := editable[api.InstallSpec]{Metadata: editableMeta{entries{}, entries{}}, Spec: existing.Spec}
@@ -28,23 +28,23 @@ func (p *planner) planInstall(imageSet string) {
 		p.setSpec(&after.Spec)
 		p.setOverrides(existing, after.Metadata.Annotations, after.Spec.PlatformType)
 	}
-	if p.Install != nil {
-		patch(p, api.Installs, existing, before, after)
+	if p.AgentClusterInstall != nil {
+		patch(p, api.AgentClusterInstalls, existing, before, after)
 		return
 	}
-	p.create(api.Installs, &api.Install{
-		TypeMeta: api.TypeOf(api.Installs),
+	p.create(api.AgentClusterInstalls, &api.AgentClusterInstall{
+		TypeMeta: api.AgentClusterInstalls.TypeMeta(),
 		ObjectMeta: metav1.ObjectMeta{
-			Namespace: p.Deployment.Namespace, Name: p.Deployment.InstallName(),
+			Namespace: p.ClusterDeployment.Namespace, Name: p.ClusterDeployment.InstallName(),
 			Labels: after.Metadata.Labels, Annotations: after.Metadata.Annotations,
-			OwnerReferences: plainOwner(api.ControlPlanes, p.ControlPlane.APIVersion, p.ControlPlane),
+			OwnerReferences: plainOwner(api.ControlPlanes, p.ControlPlane.ServedAs, p.ControlPlane),
 		},
 		Spec: after.Spec,
 	})
 }
 
-func (p *planner) setLabels(existing *api.Install, meta editableMeta) {
-	for _, key := range annotation.ManagedLabels.Get(existing) {
+func (p *planner) setLabels(existing *api.AgentClusterInstall, meta editableMeta) {
+	for _, key := range api.Names(existing, annotation.ManagedLabels) {
 		delete(meta.Labels, key)
 	}
 	template := p.ControlPlane.Spec.MachineTemplate.Metadata.Labels
@@ -55,7 +55,7 @@ func (p *planner) setLabels(existing *api.Install, meta editableMeta) {
 		}
 		meta.Labels[key] = template[key]
 	}
-	annotation.ManagedLabels.Set(meta.Annotations, keys)
+	api.SetNames(meta.Annotations, annotation.ManagedLabels, keys)
 
 	if len(p.Cluster.Name) > validation.LabelValueMaxLength {
 		p.report(InvalidSpec, "Cluster %q: metadata.name must fit in a label: use at most %d characters", p.Cluster.Name, validation.LabelValueMaxLength)
@@ -68,7 +68,7 @@ func (p *planner) setLabels(existing *api.Install, meta editableMeta) {
 	}
 }
 
-func (p *planner) setOverrides(existing *api.Install, annotations entries, platform string) {
+func (p *planner) setOverrides(existing *api.AgentClusterInstall, annotations entries, platform string) {
 	current, err := capabilities.ParseOverrides(annotation.InstallOverrides.Get(existing))
 	if err != nil {
 		p.report(InvalidSpec, "AgentClusterInstall %q: annotation %s: %v: correct or remove it", existing.Name, annotation.InstallOverrides, err)
@@ -79,8 +79,8 @@ func (p *planner) setOverrides(existing *api.Install, annotations entries, platf
 	}
 
 	ours := asked.With(p.capabilities(platform))
-	annotation.ManagedOverrides.Set(annotations, ours.Keys())
-	switch merged := current.Merge(annotation.ManagedOverrides.Get(existing), ours); {
+	api.SetNames(annotations, annotation.ManagedOverrides, ours.Keys())
+	switch merged := current.Merge(api.Names(existing, annotation.ManagedOverrides), ours); {
 	case len(merged) == 0:
 		delete(annotations, string(annotation.InstallOverrides))
 	case !merged.Equal(current):
