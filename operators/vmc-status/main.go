@@ -21,6 +21,7 @@ func main() {
 		Controller: true,
 		Flags:      options.AddFlags,
 		Validate:   options.Validate,
+		Scheme:     api.Scheme,
 		Setup:      options.Setup,
 	})
 }

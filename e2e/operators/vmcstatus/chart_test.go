@@ -8,7 +8,7 @@ import (
 	"fleetops.dev/e2e/cluster"
 )
 
-func TestV17_KubectlShowsTheColumns(t *testing.T) {
+func TestKubectlShowsTheColumns(t *testing.T) {
 	r := begin(t, full)
 	r.createControlPlane(t, "prod", "v1.34.2")
 	r.createCluster(t, "prod", nil)
@@ -17,7 +17,7 @@ func TestV17_KubectlShowsTheColumns(t *testing.T) {
 		r.Kubectl(t, "", "get", "vmc", "--namespace", r.namespace).Must(t))
 }
 
-func TestV13_V18_RightsFollowTheFeatures(t *testing.T) {
+func TestRightsFollowTheFeatures(t *testing.T) {
 	t.Parallel()
 	for _, right := range [][]string{{"get", "secrets"}, {"create", "vmc"}, {"delete", "vmc"}} {
 		require.False(t, plain.Can(t, right...), right)
@@ -28,7 +28,7 @@ func TestV13_V18_RightsFollowTheFeatures(t *testing.T) {
 	}
 }
 
-func TestV18_BadFlagsAreRefusedAtStart(t *testing.T) {
+func TestBadFlagsAreRefusedAtStart(t *testing.T) {
 	t.Parallel()
 	for message, args := range map[string][]string{
 		"--discover cannot be used with --watch-label-selector": {"--discover", "--watch-label-selector=shard=east"},

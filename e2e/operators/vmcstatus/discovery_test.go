@@ -33,7 +33,7 @@ func (r *run) requireNo(t *testing.T, verb string) {
 	cluster.Throughout(t, quiet, func(t cluster.T) { require.Empty(t, r.requests(verb, vmcPlural)) })
 }
 
-func TestV18_V19_V20_ADiscoveredVMCLastsAsLongAsItsClusterMatches(t *testing.T) {
+func TestADiscoveredVMCLastsAsLongAsItsClusterMatches(t *testing.T) {
 	r := begin(t, full, "--discover-selector=env=prod")
 	r.createCluster(t, "unselected", map[string]string{"env": "test"})
 	owner := r.discoverProd(t, map[string]string{"env": "prod"})
@@ -63,7 +63,7 @@ func TestV18_V19_V20_ADiscoveredVMCLastsAsLongAsItsClusterMatches(t *testing.T) 
 	}
 }
 
-func TestV18_V20_AnothersVMCIsNeitherDoubledNorAdopted(t *testing.T) {
+func TestAnothersVMCIsNeitherDoubledNorAdopted(t *testing.T) {
 	r := prepare(t, full)
 	r.create(t, vmcs, "by-hand", nil, referringTo("listed"))
 	r.createCluster(t, "listed", nil)
@@ -82,7 +82,7 @@ func TestV18_V20_AnothersVMCIsNeitherDoubledNorAdopted(t *testing.T) {
 	r.requireNo(t, "delete")
 }
 
-func TestV19_V20_OnlyItsOwnReleaseWithDiscoveryOnDeletesAVMC(t *testing.T) {
+func TestOnlyItsOwnReleaseWithDiscoveryOnDeletesAVMC(t *testing.T) {
 	r := begin(t, full)
 	r.discoverProd(t, nil)
 	r.restart(t, "--discover=false")
@@ -101,7 +101,7 @@ func TestV19_V20_OnlyItsOwnReleaseWithDiscoveryOnDeletesAVMC(t *testing.T) {
 	r.awaitProdDeleted(t)
 }
 
-func TestV20_AFailedReadDeletesNothing(t *testing.T) {
+func TestAFailedReadDeletesNothing(t *testing.T) {
 	r := begin(t, full)
 	r.discoverProd(t, nil)
 
@@ -118,7 +118,7 @@ func TestV20_AFailedReadDeletesNothing(t *testing.T) {
 	r.awaitProdDeleted(t)
 }
 
-func TestV18_AStaleCacheRevivesNoVMC(t *testing.T) {
+func TestAStaleCacheRevivesNoVMC(t *testing.T) {
 	r := begin(t, full)
 	r.discoverProd(t, nil)
 	r.proxy.Reset()
@@ -130,7 +130,7 @@ func TestV18_AStaleCacheRevivesNoVMC(t *testing.T) {
 	r.requireNo(t, "create")
 }
 
-func TestV18_ARefusedCreateIsReportedOnTheClusterAndRetried(t *testing.T) {
+func TestARefusedCreateIsReportedOnTheClusterAndRetried(t *testing.T) {
 	r := begin(t, full)
 	r.fail("create", vmcPlural, proxy.Fault{Status: http.StatusForbidden})
 	r.createCluster(t, "prod", nil)

@@ -19,7 +19,7 @@ func fleet(_ cluster.T, c *cluster.Cluster) suite.Fleet {
 	return suite.Fleet{
 		Main: vmcs,
 		Create: func(t cluster.T, unit suite.Unit) cluster.Ref {
-			s := site{c, unit.Namespace}
+			s := fixture{c, unit.Namespace}
 			version := fmt.Sprintf("v1.%d.%d", 30+unit.Rand.IntN(5), unit.Rand.IntN(12))
 			if unit.Rand.IntN(5) == 0 {
 				imported.Store(unit.Name, true)
@@ -39,7 +39,7 @@ func fleet(_ cluster.T, c *cluster.Cluster) suite.Fleet {
 			return shown.Resolved == "True" && shown.Version != "" && (shown.State == "Provisioned" || shown.State == "Failed")
 		},
 		Change: func(t cluster.T, main cluster.Ref) func(cluster.Object) bool {
-			s, state := site{c, main.Namespace}, "Failed"
+			s, state := fixture{c, main.Namespace}, "Failed"
 			if _, isImported := imported.Load(main.Name); isImported {
 				state = "Inactive"
 				s.heartbeat(t, main.Name, time.Now().Add(-time.Hour), "v1.30.0+k3s1")

@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 
 // run is a namespace with an operator to itself, so that its requests can be counted and failed.
 type run struct {
-	site
+	fixture
 	release *cluster.Release
 	args    []string
 	proxy   *proxy.Proxy
@@ -39,7 +39,7 @@ type run struct {
 func prepare(t *testing.T, release *cluster.Release, args ...string) *run {
 	t.Parallel()
 	namespace := local.Namespace(t)
-	return &run{site: site{local, namespace}, release: release, args: append(args, "--watch-namespace="+namespace), proxy: local.NewProxy(t)}
+	return &run{fixture: fixture{local, namespace}, release: release, args: append(args, "--watch-namespace="+namespace), proxy: local.NewProxy(t)}
 }
 
 func begin(t *testing.T, release *cluster.Release, args ...string) *run {

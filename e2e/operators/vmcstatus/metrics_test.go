@@ -9,7 +9,7 @@ import (
 	"fleetops.dev/e2e/cluster"
 )
 
-func TestV16_GaugesFollowTheStatusAndVanishWithIt(t *testing.T) {
+func TestGaugesFollowTheStatusAndVanishWithIt(t *testing.T) {
 	r := begin(t, plain)
 	gauges := func(reachable, heartbeat []float64, info ...string) {
 		cluster.Eventually(t, func(t cluster.T) {

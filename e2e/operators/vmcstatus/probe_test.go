@@ -40,7 +40,7 @@ func answerVersion(w http.ResponseWriter, _ *http.Request) {
 	fmt.Fprint(w, `{"gitVersion": "v1.32.9"}`)
 }
 
-func TestV13_TheVersionComesFromASecondAPIServerAndSurvivesARestart(t *testing.T) {
+func TestTheVersionComesFromASecondAPIServerAndSurvivesARestart(t *testing.T) {
 	r := begin(t, full)
 	workload, err := other.Clientset.Discovery().ServerVersion()
 	require.NoError(t, err)
@@ -57,7 +57,7 @@ func TestV13_TheVersionComesFromASecondAPIServerAndSurvivesARestart(t *testing.T
 	require.Empty(t, append(r.requests("list", "secrets"), r.requests("watch", "secrets")...))
 }
 
-func TestV13_NoProbeUnlessAskedForAndNeeded(t *testing.T) {
+func TestNoProbeUnlessAskedForAndNeeded(t *testing.T) {
 	r := prepare(t, full)
 	url, requests := serve(t, answerVersion)
 	r.createSilent(t, "silent", kubeconfigFor(url, "", ""))
@@ -77,7 +77,7 @@ func TestV13_NoProbeUnlessAskedForAndNeeded(t *testing.T) {
 	require.EqualValues(t, 1, requests.Load())
 }
 
-func TestV13_AClusterThatHangsDelaysNothingElse(t *testing.T) {
+func TestAClusterThatHangsDelaysNothingElse(t *testing.T) {
 	r := prepare(t, full, "--workers=1")
 	hangs, _ := serve(t, func(_ http.ResponseWriter, request *http.Request) { <-request.Context().Done() })
 	answers, _ := serve(t, answerVersion)
@@ -99,7 +99,7 @@ func TestV13_AClusterThatHangsDelaysNothingElse(t *testing.T) {
 	require.NotContains(t, first, "ReadFailed", "the other fields waited for the probe")
 }
 
-func TestV13_AKubeconfigThatRunsOrReadsAnythingIsRefused(t *testing.T) {
+func TestAKubeconfigThatRunsOrReadsAnythingIsRefused(t *testing.T) {
 	r := prepare(t, full)
 	url, requests := serve(t, answerVersion)
 	ran, pipe := filepath.Join(t.TempDir(), "ran"), filepath.Join(t.TempDir(), "pipe")

@@ -58,9 +58,9 @@ func checkSamples(t *testing.T, c *cluster.Cluster, capiVersion string) {
 		if version != capiVersion {
 			continue
 		}
-		s, wanted := site{c, "default"}, upstreamSamples[filepath.Base(file)]
+		s, wanted := fixture{c, "default"}, upstreamSamples[filepath.Base(file)]
 		if filepath.Base(filepath.Dir(file)) == "examples" {
-			s, wanted = site{c, "fleet"}, examples[filepath.Base(file)]
+			s, wanted = fixture{c, "fleet"}, examples[filepath.Base(file)]
 		}
 		require.NotEmpty(t, wanted, "nothing is expected of %s", file)
 		for _, object := range objects {
@@ -73,7 +73,7 @@ func checkSamples(t *testing.T, c *cluster.Cluster, capiVersion string) {
 	}
 }
 
-func TestV4_V5_V15_V17_SamplesAsClusterAPIComesAndGoes(t *testing.T) {
+func TestSamplesAsClusterAPIComesAndGoes(t *testing.T) {
 	t.Parallel()
 	for name, start := range map[string]func(*testing.T) *cluster.Cluster{
 		"the chart's CRD":  func(t *testing.T) *cluster.Cluster { return cluster.Start(t) },
@@ -82,7 +82,7 @@ func TestV4_V5_V15_V17_SamplesAsClusterAPIComesAndGoes(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			c := start(t)
-			s := site{c, "default"}
+			s := fixture{c, "default"}
 			serve := func(version string) {
 				c.InstallCRDs(t, cluster.Clusters.Serving(version), cluster.ClusterClasses.Serving(version), cluster.KubeadmControlPlanes.Serving(version))
 			}

@@ -14,7 +14,7 @@ import (
 
 var onlyVMCs = []cluster.Kind{vmcs}
 
-func (s site) showing(name string, want row) func(cluster.T) {
+func (s fixture) showing(name string, want row) func(cluster.T) {
 	return func(t cluster.T) { s.shows(t, name, want) }
 }
 
@@ -22,7 +22,7 @@ var importedScenario = suite.Scenario{
 	Name:     "imported",
 	Compared: onlyVMCs,
 	Steps: func(_ cluster.T, c *cluster.Cluster, namespace string) []suite.Step {
-		s := site{c, namespace}
+		s := fixture{c, namespace}
 		return []suite.Step{{
 			Name:    "a cluster is imported",
 			Do:      func(t cluster.T) { s.create(t, vmcs, "edge", nil, "") },
@@ -46,7 +46,7 @@ var clusterScenario = suite.Scenario{
 	Name:     "cluster",
 	Compared: onlyVMCs,
 	Steps: func(_ cluster.T, c *cluster.Cluster, namespace string) []suite.Step {
-		s := site{c, namespace}
+		s := fixture{c, namespace}
 		return []suite.Step{{
 			Name:    "a VMC refers to a running Cluster",
 			Do:      func(t cluster.T) { s.createRunning(t, "prod", "v1.33.6") },
@@ -75,7 +75,7 @@ var discoveryScenario = suite.Scenario{
 	Values:   "{discover: true, discoverSelector: inventory=fleet}",
 	Compared: onlyVMCs,
 	Steps: func(_ cluster.T, c *cluster.Cluster, namespace string) []suite.Step {
-		s, selected := site{c, namespace}, map[string]string{"inventory": "fleet"}
+		s, selected := fixture{c, namespace}, map[string]string{"inventory": "fleet"}
 		listsOnly := func(names ...string) func(cluster.T) {
 			return func(t cluster.T) {
 				require.Len(t, c.List(t, vmcs, namespace), len(names))
@@ -118,7 +118,7 @@ var probeScenario = suite.Scenario{
 	Values:   "probeVersion: true",
 	Compared: onlyVMCs,
 	Steps: func(t cluster.T, c *cluster.Cluster, namespace string) []suite.Step {
-		s := site{c, namespace}
+		s := fixture{c, namespace}
 		workload := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			fmt.Fprint(w, `{"gitVersion": "v1.32.9"}`)
 		}))

@@ -14,7 +14,7 @@ import (
 	"fleetops.dev/e2e/proxy"
 )
 
-func TestV3_V9_V15_EachVMCFollowsItsOwnObjects(t *testing.T) {
+func TestEachVMCFollowsItsOwnObjects(t *testing.T) {
 	r := begin(t, plain)
 	r.createRunning(t, "a", "v1.32.9")
 	r.createRunning(t, "b", "v1.33.6")
@@ -32,9 +32,9 @@ func TestV3_V9_V15_EachVMCFollowsItsOwnObjects(t *testing.T) {
 	require.Empty(t, r.requests("get", "secrets"))
 }
 
-func TestV4_V6_V15_AClassIsFollowedAcrossWatchedNamespaces(t *testing.T) {
+func TestAClassIsFollowedAcrossWatchedNamespaces(t *testing.T) {
 	r := prepare(t, plain)
-	classes := site{local, local.Namespace(t)}
+	classes := fixture{local, local.Namespace(t)}
 	r.create(t, clusters, "new", nil, fmt.Sprintf("spec: {topology: {classRef: {name: oke, namespace: %s}, version: v1.34.2}}", classes.namespace))
 	r.createVMC(t, "new")
 	r.start(t)
@@ -47,7 +47,7 @@ func TestV4_V6_V15_AClassIsFollowedAcrossWatchedNamespaces(t *testing.T) {
 	r.await(t, "new", row{"Unknown", "Unknown", "", "Oracle OKE", "VersionNotReported"})
 }
 
-func TestV9_V15_AControlPlaneKindIsFollowedAsItsCRDChanges(t *testing.T) {
+func TestAControlPlaneKindIsFollowedAsItsCRDChanges(t *testing.T) {
 	r := begin(t, plain)
 	// Not the usual group: a change there would have the other tests' operators read their CRDs again.
 	crd := cluster.CRD{Group: "infrastructure.cluster.x-k8s.io", Kind: "LateControlPlane", Plural: "latecontrolplanes", Versions: []string{"v1alpha1", "v1beta1", "v1"}}
@@ -85,7 +85,7 @@ func TestV9_V15_AControlPlaneKindIsFollowedAsItsCRDChanges(t *testing.T) {
 	require.Contains(t, r.whyUnresolved(t, "late"), "status.currentVersion has an unexpected type")
 }
 
-func TestV10_AForbiddenKindStallsNothingElse(t *testing.T) {
+func TestAForbiddenKindStallsNothingElse(t *testing.T) {
 	r := prepare(t, plain)
 	crd := cluster.CRD{Group: "unlisted.fleetops.dev", Kind: "OddControlPlane", Plural: "oddcontrolplanes", Versions: []string{"v1"}}
 	r.InstallCRDs(t, crd)
@@ -103,7 +103,7 @@ func TestV10_AForbiddenKindStallsNothingElse(t *testing.T) {
 	r.await(t, "odd", row{"Provisioned", "Unknown", "v1.34.2", "OddControlPlane", "True"})
 }
 
-func TestV10_UnreadableClustersKeepWhatWasKnown(t *testing.T) {
+func TestUnreadableClustersKeepWhatWasKnown(t *testing.T) {
 	r := begin(t, plain)
 	r.createRunning(t, "prod", "v1.33.6")
 	r.await(t, "prod", provisioned("v1.33.6"))
@@ -117,7 +117,7 @@ func TestV10_UnreadableClustersKeepWhatWasKnown(t *testing.T) {
 	require.Len(t, r.writesTo("prod"), 2)
 }
 
-func TestV10_V14_ASlowListAfterARestartChangesNothingAndDelaysNothing(t *testing.T) {
+func TestASlowListAfterARestartChangesNothingAndDelaysNothing(t *testing.T) {
 	r := begin(t, plain)
 	r.createRunning(t, "prod", "v1.33.6")
 	r.await(t, "prod", provisioned("v1.33.6"))
@@ -130,4 +130,19 @@ func TestV10_V14_ASlowListAfterARestartChangesNothingAndDelaysNothing(t *testing
 	require.Empty(t, r.writesTo("prod"))
 	r.PatchStatus(t, r.cluster("prod"), "status: {phase: Failed}")
 	r.await(t, "prod", row{"Failed", "Unknown", "v1.33.6", kubeadmOnDocker, "True"})
+}
+
+func TestAClusterThatCannotBeDecodedFailsAlone(t *testing.T) {
+	r := prepare(t, plain)
+	r.createRunning(t, "odd", "v1.33.6")
+	// The API server takes this for a time. Cluster API's Go type does not.
+	r.PatchStatus(t, r.cluster("odd"), `status: {conditions: [{type: Available, status: "True", reason: Up, message: "", lastTransitionTime: "2024-01-01t00:00:00z"}]}`)
+	r.createRunning(t, "usual", "v1.33.6")
+	r.start(t)
+	r.await(t, "usual", provisioned("v1.33.6"))
+	r.await(t, "odd", row{"Unknown", "Unknown", "", "", "ReadFailed"})
+	require.Contains(t, r.whyUnresolved(t, "odd"), "status.conditions.0.lastTransitionTime has an unexpected type or format")
+
+	r.PatchStatus(t, r.cluster("odd"), "status: {conditions: null}")
+	r.await(t, "odd", provisioned("v1.33.6"))
 }

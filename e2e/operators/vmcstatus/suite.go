@@ -38,7 +38,7 @@ var examples = map[string]map[string]row{
 }
 
 func demo(t cluster.T, c *cluster.Cluster, say suite.Say) {
-	fleet := site{c, "fleet"}
+	fleet := fixture{c, "fleet"}
 	files, err := filepath.Glob(cluster.Path("operators", operator, "examples", "*.yaml"))
 	require.NoError(t, err)
 	require.Len(t, files, len(examples))

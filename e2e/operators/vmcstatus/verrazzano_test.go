@@ -13,7 +13,7 @@ import (
 	"fleetops.dev/e2e/cluster"
 )
 
-func TestV21_VerrazzanosVMCIsLeftAloneUntilTakenOver(t *testing.T) {
+func TestVerrazzanosVMCIsLeftAloneUntilTakenOver(t *testing.T) {
 	const finalizer = "managedcluster.verrazzano.io"
 	r := begin(t, plain)
 	r.create(t, vmcs, "theirs", nil, "status: {conditions: ["+foreignCondition+"]}")
@@ -36,7 +36,7 @@ func TestV21_VerrazzanosVMCIsLeftAloneUntilTakenOver(t *testing.T) {
 }
 
 // checkFinalizerScript runs the manual's script, which acts on every namespace of the cluster.
-func checkFinalizerScript(t *testing.T, s site) {
+func checkFinalizerScript(t *testing.T, s fixture) {
 	s.createRunning(t, "left", "v1.34.2")
 	s.Patch(t, s.vmc("left"), "metadata: {finalizers: [managedcluster.verrazzano.io]}")
 	s.Patch(t, s.cluster("left"), "metadata: {finalizers: [test.fleetops.dev/hold, verrazzano.io/capi-cluster]}")

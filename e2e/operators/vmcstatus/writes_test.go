@@ -16,7 +16,7 @@ import (
 
 const foreignCondition = `{"lastTransitionTime":"2024-01-01T01:00:00+01:00","message":"","reason":"Kept","status":"True","type":"Ready"}`
 
-func TestV2_V15_AHeartbeatExpiresWithNoOtherChange(t *testing.T) {
+func TestAHeartbeatExpiresWithNoOtherChange(t *testing.T) {
 	r := prepare(t, plain, "--agent-timeout=2s")
 	r.create(t, vmcs, "edge", nil, "")
 	r.start(t)
@@ -32,7 +32,7 @@ func TestV2_V15_AHeartbeatExpiresWithNoOtherChange(t *testing.T) {
 	require.Len(t, r.requests("list", "verrazzanomanagedclusters"), 1)
 }
 
-func TestV7_V14_AHeartbeatThatChangesNothingCausesNoRequest(t *testing.T) {
+func TestAHeartbeatThatChangesNothingCausesNoRequest(t *testing.T) {
 	r := begin(t, plain)
 	r.createRunning(t, "prod", "v1.34.2")
 	r.heartbeat(t, "prod", time.Now(), "v1.34.2+agent")
@@ -51,7 +51,7 @@ func TestV7_V14_AHeartbeatThatChangesNothingCausesNoRequest(t *testing.T) {
 	r.await(t, "prod", row{"Provisioned", "False", "v1.34.2", kubeadmOnDocker, "True"})
 }
 
-func TestV14_OneLockedStatusPatchThatKeepsEverythingElse(t *testing.T) {
+func TestOneLockedStatusPatchThatKeepsEverythingElse(t *testing.T) {
 	r := prepare(t, plain)
 	before := r.create(t, vmcs, "lost", nil, `
 spec: {caSecret: ca}
@@ -79,18 +79,22 @@ status:
 	require.Empty(t, after.GetFinalizers())
 }
 
-func TestV14_AConflictIsRecomputed(t *testing.T) {
+func TestAConflictIsRecomputed(t *testing.T) {
 	r := begin(t, plain)
 	r.createRunning(t, "prod", "v1.34.2")
 	r.await(t, "prod", provisioned("v1.34.2"))
 
-	defer r.proxy.HoldWatches("verrazzanomanagedclusters")()
+	release := r.proxy.HoldWatches(vmcPlural)
+	r.proxy.Reset()
 	r.heartbeat(t, "prod", time.Now(), "v1.34.2+agent")
 	r.PatchStatus(t, r.controlPlane("prod"), running("v1.35.0"))
+	cluster.Eventually(t, func(t cluster.T) { require.NotEmpty(t, r.writesTo("prod")) })
+	require.Equal(t, "v1.34.2+agent", rowOf(r.Get(t, r.vmc("prod"))).Version)
+	release()
 	r.await(t, "prod", row{"Provisioned", "True", "v1.34.2+agent", kubeadmOnDocker, "True"})
 }
 
-func TestV14_NothingIsLostWhileOthersWriteAtOnce(t *testing.T) {
+func TestNothingIsLostWhileOthersWriteAtOnce(t *testing.T) {
 	const rounds = 20
 	r := begin(t, plain)
 	r.createRunning(t, "prod", "v1.34.2")
@@ -124,12 +128,12 @@ func TestV14_NothingIsLostWhileOthersWriteAtOnce(t *testing.T) {
 	}
 }
 
-func TestV14_AVMCThatCannotBeReadIsReportedAndNotWritten(t *testing.T) {
+func TestAVMCThatCannotBeReadIsReportedAndNotWritten(t *testing.T) {
 	r := prepare(t, plain)
 	// The API server takes this for a time. Kubernetes' own clients do not.
 	r.create(t, vmcs, "odd", nil, `status: {lastAgentConnectTime: "2024-01-01t00:00:00z"}`)
 	r.start(t)
-	require.Contains(t, r.AwaitEvent(t, r.vmc("odd"), "Unreadable").Note, `the time "2024-01-01t00:00:00z" has an unexpected`)
+	require.Contains(t, r.AwaitEvent(t, r.vmc("odd"), "Unreadable").Note, "status.lastAgentConnectTime has an unexpected")
 	r.catchUp(t)
 	require.Empty(t, r.writesTo("odd"))
 	r.heartbeat(t, "odd", time.Now(), "v1.31.4")

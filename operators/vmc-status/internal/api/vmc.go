@@ -1,5 +1,3 @@
-// Package api holds the fields that vmc-status reads of Verrazzano's and
-// Cluster API's kinds.
 package api
 
 import (
@@ -9,19 +7,11 @@ import (
 
 	"github.com/go-json-experiment/json"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 
 	"fleetops.dev/pkg/annotation"
-)
-
-// Operator is this operator's name, and its value of the managed-by label.
-const Operator = "vmc-status"
-
-// Where VMCs are served.
-const (
-	VMCGroup   = "clusters.verrazzano.io"
-	VMCVersion = "v1alpha1"
-	VMCKind    = "VerrazzanoManagedCluster"
+	"fleetops.dev/pkg/kube"
 )
 
 // VerrazzanoFinalizer marks a VMC that Verrazzano's cluster operator looks after.
@@ -35,20 +25,44 @@ const (
 
 // VMC is a VerrazzanoManagedCluster.
 type VMC struct {
-	metav1.TypeMeta
+	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata"`
-	Status            Status `json:"status,omitzero"`
+	Decoded
+
+	Status Status `json:"status,omitzero"`
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *VMC) UnmarshalJSON(data []byte) error {
+	type fields VMC
+	v.DecodeError = kube.Decode(data, (*fields)(v))
+	return nil
+}
+
+// DeepCopyObject implements runtime.Object.
+func (v *VMC) DeepCopyObject() runtime.Object {
+	out := *v
+	v.DeepCopyInto(&out.ObjectMeta)
+	out.Status.Conditions = slices.Clone(v.Status.Conditions)
+	out.Status.Imported, out.Status.Heartbeat, out.Status.ClusterRef = clone(v.Status.Imported), clone(v.Status.Heartbeat), clone(v.Status.ClusterRef)
+	return &out
+}
+
+func clone[T any](value *T) *T {
+	if value == nil {
+		return nil
+	}
+	return new(*value)
 }
 
 // Status is the part of a VMC's status that is read or written.
 type Status struct {
-	State    string `json:"state,omitempty"`
-	Imported *bool  `json:"imported,omitempty"`
-	Provider string `json:"provider,omitempty"`
-	// Kubernetes is never omitted, so that removing the version spares its siblings.
+	State      string `json:"state,omitempty"`
+	Imported   *bool  `json:"imported,omitempty"`
+	Provider   string `json:"provider,omitempty"`
 	Kubernetes struct {
 		Version string `json:"version,omitempty"`
-	} `json:"kubernetes"`
+	} `json:"kubernetes,omitzero"`
 	Conditions []Condition  `json:"conditions,omitempty"`
 	Heartbeat  *metav1.Time `json:"lastAgentConnectTime,omitempty"`
 	ClusterRef *ClusterRef  `json:"clusterRef,omitempty"`
@@ -118,7 +132,7 @@ func (v *VMC) DiscoveredFrom() *metav1.OwnerReference {
 		return nil
 	}
 	for i, owner := range v.OwnerReferences {
-		if groupOf(owner.APIVersion) == ClusterGroup && owner.Kind == ClusterKind {
+		if groupOf(owner.APIVersion) == ClusterKind.Group && owner.Kind == ClusterKind.Kind {
 			return &v.OwnerReferences[i]
 		}
 	}
@@ -151,17 +165,16 @@ func (r *ClusterRef) Fault() string {
 	switch group := groupOf(r.APIVersion); {
 	case r.Name == "":
 		return "status.clusterRef.name is empty; set it to the name of a Cluster"
-	case group != "" && group != ClusterGroup:
-		return "status.clusterRef.apiVersion must be in the group " + ClusterGroup
-	case r.Kind != "" && r.Kind != ClusterKind:
-		return "status.clusterRef.kind must be " + ClusterKind
+	case group != "" && group != ClusterKind.Group:
+		return "status.clusterRef.apiVersion must be in the group " + ClusterKind.Group
+	case r.Kind != "" && r.Kind != ClusterKind.Kind:
+		return "status.clusterRef.kind must be " + ClusterKind.Kind
 	}
 	return ""
 }
 
 // Trim drops what is never read.
 func (v *VMC) Trim() {
-	v.TypeMeta = metav1.TypeMeta{}
-	v.Labels = annotation.Only(v.Labels, annotation.ManagedBy)
+	v.TypeMeta, v.ManagedFields = metav1.TypeMeta{}, nil
 	v.Annotations = annotation.Only(v.Annotations, annotation.DiscoveredBy)
 }

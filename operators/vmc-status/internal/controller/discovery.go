@@ -4,114 +4,176 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"time"
+	"reflect"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"fleetops.dev/operators/vmc-status/internal/api"
 	"fleetops.dev/operators/vmc-status/internal/rules"
+	"fleetops.dev/pkg/kube"
 	"fleetops.dev/pkg/operator"
-	"fleetops.dev/pkg/served"
+	"fleetops.dev/pkg/report"
 )
 
-// discoveryLoop creates and deletes VMCs. A key stands for both the Cluster and
+// DiscoveryReconciler creates and deletes VMCs. A key stands for both the Cluster and
 // the VMC of that name. What the caches suggest is checked live before it is done.
-type discoveryLoop struct {
-	inventory
-	events *operator.Events
-	rules  rules.Discovery
+type DiscoveryReconciler struct {
+	*caches
+	apiReader  client.Reader
+	events     *operator.Events
+	everything *operator.Enqueuer
+	rules      rules.Discovery
 }
 
-func runDiscovery(runtime *operator.Runtime, inventory inventory, discovery rules.Discovery) error {
-	d := &discoveryLoop{inventory: inventory, events: runtime.Events, rules: discovery}
-	loop := runtime.NewLoop("discovery")
-	operator.Drive(loop, d.clusters)
-	operator.Drive(loop, d.vmcs)
-	operator.Follow(loop, d.clusters, func(cluster *api.Cluster) []served.Key { return d.vmcsOf(served.KeyOf(cluster)) })
-	operator.Follow(loop, d.vmcs, clustersOf)
-	return loop.Run(d.reconcile)
-}
-
-func (d *discoveryLoop) reconcile(ctx context.Context, key served.Key) (time.Duration, error) {
-	if d.clusters.Err() != nil || d.vmcs.Err() != nil {
-		// The cache reports that once, and wakes the loop when it is over.
-		return 0, nil
+// SetupWithManager adds the controller.
+func (r *DiscoveryReconciler) SetupWithManager(mgr *operator.Manager) error {
+	aroundVMC := func(_ context.Context, vmc client.Object) (requests []reconcile.Request) {
+		for _, key := range append(clustersOf(vmc.(*api.VMC)), client.ObjectKeyFromObject(vmc)) {
+			requests = append(requests, reconcile.Request{NamespacedName: key})
+		}
+		return requests
 	}
-	return 0, errors.Join(d.deleteOutlived(ctx, key), d.createMissing(ctx, key))
+	aroundCluster := func(ctx context.Context, cluster client.Object) []reconcile.Request {
+		return append(r.vmcsOfCluster(ctx, cluster), reconcile.Request{NamespacedName: client.ObjectKeyFromObject(cluster)})
+	}
+	refChanged := predicate.Funcs{UpdateFunc: func(update event.UpdateEvent) bool {
+		return !reflect.DeepEqual(update.ObjectOld.(*api.VMC).Ref(), update.ObjectNew.(*api.VMC).Ref())
+	}}
+	return mgr.NewController("discovery").
+		Watches(&api.VMC{}, handler.EnqueueRequestsFromMapFunc(aroundVMC), builder.WithPredicates(predicate.Or[client.Object](metadataChanged, refChanged))).
+		WatchesRawSource(r.clusters.changes(aroundCluster, metadataChanged)).
+		WatchesRawSource(r.everything).
+		Complete(operator.Requeuing(r))
 }
 
-func (d *discoveryLoop) deleteOutlived(ctx context.Context, key served.Key) error {
-	vmc, err := metadataSuffices(d.vmcs.Get(key))
+// metadataChanged drops the updates that changed only a status.
+var metadataChanged = predicate.Funcs{UpdateFunc: func(update event.UpdateEvent) bool {
+	metadata := func(object client.Object) metav1.ObjectMeta {
+		copied := *object.(metav1.ObjectMetaAccessor).GetObjectMeta().(*metav1.ObjectMeta)
+		copied.ResourceVersion = ""
+		return copied
+	}
+	return !reflect.DeepEqual(metadata(update.ObjectOld), metadata(update.ObjectNew))
+}}
+
+func (r *DiscoveryReconciler) allKeys(ctx context.Context) []reconcile.Request {
+	return append(r.clusterKeys(ctx), r.allVMCs(ctx)...)
+}
+
+// Reconcile implements reconcile.Reconciler.
+func (r *DiscoveryReconciler) Reconcile(ctx context.Context, request reconcile.Request) (result reconcile.Result, err error) {
+	// The end of the first list enqueues everything.
+	if listed := r.clusters.Err() == nil; listed {
+		err = errors.Join(r.deleteOutlived(ctx, request.NamespacedName), r.createMissing(ctx, request.NamespacedName))
+	}
+	return result, err
+}
+
+func (r *DiscoveryReconciler) deleteOutlived(ctx context.Context, key client.ObjectKey) error {
+	vmc, err := getShared[api.VMC](ctx, r.client, key)
 	if err != nil {
 		return err
 	}
-	if outlived, err := d.rules.Outlived(vmc, d.clusters.Get); !outlived {
+	cached := func(key client.ObjectKey) (*metav1.PartialObjectMetadata, error) { return r.cachedCluster(ctx, key) }
+	if outlived, err := r.rules.Outlived(vmc, cached); !outlived {
 		return err
 	}
 
-	if vmc, err = metadataSuffices(d.vmcs.Live(ctx, key)); err != nil {
+	if vmc, err = kube.Get[api.VMC](ctx, r.apiReader, key); err != nil {
 		return err
 	}
-	readLive := func(key served.Key) (*api.Cluster, error) { return d.clusters.Live(ctx, key) }
-	if outlived, err := d.rules.Outlived(vmc, readLive); !outlived {
+	live := func(key client.ObjectKey) (*metav1.PartialObjectMetadata, error) { return r.liveCluster(ctx, key) }
+	if outlived, err := r.rules.Outlived(vmc, live); !outlived {
 		return err
 	}
-	return d.vmcs.Delete(ctx, vmc)
+	return kube.Delete(ctx, r.client, vmc)
 }
 
-func (d *discoveryLoop) createMissing(ctx context.Context, key served.Key) error {
-	cluster, err := d.clusters.Get(key)
-	if cluster == nil || err != nil {
+func (r *DiscoveryReconciler) createMissing(ctx context.Context, key client.ObjectKey) error {
+	cluster, err := r.cachedCluster(ctx, key)
+	if cluster == nil {
+		r.events.Forget(api.ClusterKind.Kind, key)
 		return err
 	}
-	need, err := d.need(key, cluster)
+	need, err := r.need(ctx, cluster)
 	if need == rules.NeedsVMC {
 		// The VMC may have gone because the Cluster did, before the cache heard of it.
-		if cluster, err = d.clusters.Live(ctx, key); cluster == nil || err != nil {
+		if cluster, err = r.liveCluster(ctx, key); cluster == nil {
 			return err
 		}
-		need, err = d.need(key, cluster)
+		need, err = r.need(ctx, cluster)
 	}
 	if err != nil {
 		return err
 	}
 
-	var problems []operator.Problem
+	var problems []report.Problem
 	switch need {
 	case rules.NeedsVMC:
-		_, err = d.vmcs.Create(ctx, d.rules.NewVMC(cluster))
-		if apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) {
-			problems = append(problems, operator.Problem{Reason: "CreateRefused", Message: "No VMC was made for this Cluster: " + err.Error()})
+		err = r.client.Create(ctx, r.rules.NewVMC(cluster))
+		if isRefusal(err) {
+			problems = append(problems, report.Problem{Reason: "CreateRefused", Message: "No VMC was made for this Cluster: " + err.Error()})
 		}
 	case rules.NeedsName:
-		problems = append(problems, operator.Problem{
+		problems = append(problems, report.Problem{
 			Reason:  "NameTaken",
 			Message: fmt.Sprintf("No VMC was made for this Cluster, because VMC %s is not about it. Delete that VMC, or point its status.clusterRef here.", key),
 		})
 	case rules.NeedsNothing:
 	}
-	d.events.Standing(d.clusters.Reference(cluster), problems...)
+	r.events.Standing(cluster, problems...)
 	return err
 }
 
-func (d *discoveryLoop) need(key served.Key, cluster *api.Cluster) (rules.Need, error) {
-	namesake, err := metadataSuffices(d.vmcs.Get(key))
-	if err != nil {
-		return rules.NeedsNothing, err
-	}
-	related, err := metadataSuffices(d.vmcs.ByIndex(byCluster, key.String()))
-	if err != nil {
-		return rules.NeedsNothing, err
-	}
-	others := slices.DeleteFunc(related, func(vmc *api.VMC) bool { return served.KeyOf(vmc) == key })
-	return d.rules.Need(cluster, namesake, others), nil
+func isRefusal(err error) bool {
+	return apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err)
 }
 
-// metadataSuffices accepts a VMC of which some status field could not be read.
-func metadataSuffices[T any](read T, err error) (T, error) {
-	if errors.As(err, new(*served.DecodeError)) {
-		return read, nil
+func (r *DiscoveryReconciler) need(ctx context.Context, cluster *metav1.PartialObjectMetadata) (rules.Need, error) {
+	key := client.ObjectKeyFromObject(cluster)
+	namesake, err := getShared[api.VMC](ctx, r.client, key)
+	if err != nil {
+		return rules.NeedsNothing, err
 	}
-	return read, err
+	var related kube.List[api.VMC]
+	if err := r.client.List(ctx, &related, client.MatchingFields{byCluster: key.String()}, client.UnsafeDisableDeepCopy); err != nil {
+		return rules.NeedsNothing, err
+	}
+	var others []*api.VMC
+	for i := range related.Items {
+		if vmc := &related.Items[i]; client.ObjectKeyFromObject(vmc) != key {
+			others = append(others, vmc)
+		}
+	}
+	return r.rules.Need(cluster, namesake, others), nil
+}
+
+func (r *DiscoveryReconciler) cachedCluster(ctx context.Context, key client.ObjectKey) (*metav1.PartialObjectMetadata, error) {
+	cluster, err := r.clusters.get(ctx, key)
+	if cluster == nil {
+		return nil, err
+	}
+	return metadataOf(r.clusters.kind, cluster.ObjectMeta), nil
+}
+
+func (r *DiscoveryReconciler) liveCluster(ctx context.Context, key client.ObjectKey) (*metav1.PartialObjectMetadata, error) {
+	cluster := kube.Metadata(r.clusters.kind)
+	if err := r.apiReader.Get(ctx, key, cluster); err != nil {
+		return nil, kube.IgnoreGone(err)
+	}
+	return cluster, nil
+}
+
+func metadataOf(kind schema.GroupVersionKind, metadata metav1.ObjectMeta) *metav1.PartialObjectMetadata {
+	object := kube.Metadata(kind)
+	object.ObjectMeta = metadata
+	return object
 }

@@ -1,13 +1,17 @@
 package controller
 
 import (
+	"context"
 	"strconv"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetops.dev/operators/vmc-status/internal/api"
 	"fleetops.dev/operators/vmc-status/internal/rules"
+	"fleetops.dev/pkg/kube"
 )
 
 var (
@@ -36,7 +40,7 @@ func newProbeCounter() *prometheus.CounterVec {
 
 // fleetCollector reads the stored statuses at each scrape, so no series can outlast its VMC or its labels.
 type fleetCollector struct {
-	vmcs   func() ([]*api.VMC, error)
+	cache  client.Reader
 	policy rules.Policy
 }
 
@@ -47,8 +51,13 @@ func (fleetCollector) Describe(descriptions chan<- *prometheus.Desc) {
 }
 
 func (c fleetCollector) Collect(series chan<- prometheus.Metric) {
-	vmcs, _ := c.vmcs() // The loops report failures. A scrape shows what is known.
-	for _, vmc := range vmcs {
+	// The list blocks until the cache has synced. A scrape shows what is known by then.
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	var vmcs kube.List[api.VMC]
+	_ = c.cache.List(ctx, &vmcs, client.UnsafeDisableDeepCopy)
+	for i := range vmcs.Items {
+		vmc := &vmcs.Items[i]
 		emit := func(gauge *prometheus.Desc, value float64, labels ...string) {
 			series <- prometheus.MustNewConstMetric(gauge, prometheus.GaugeValue, value, append([]string{vmc.Namespace, vmc.Name}, labels...)...)
 		}

@@ -3,14 +3,12 @@
 package controller
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"time"
 
 	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/labels"
-	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"fleetops.dev/operators/vmc-status/internal/rules"
 	"fleetops.dev/pkg/operator"
@@ -46,17 +44,4 @@ func (o *Options) Validate(shard operator.Shard) (err error) {
 		return fmt.Errorf("--discover-selector %q: %w", o.selectorText, err)
 	}
 	return nil
-}
-
-// Setup starts the watches and registers the loops.
-func (o *Options) Setup(ctx context.Context, runtime *operator.Runtime) error {
-	inventory := watchInventory(runtime, o.selector)
-	metrics.Registry.MustRegister(fleetCollector{vmcs: inventory.vmcs.All, policy: o.policy}, probesTotal)
-	if o.discover {
-		discovery := rules.Discovery{Policy: o.policy, Selector: o.selector, Release: runtime.Lease}
-		if err := runDiscovery(runtime, inventory, discovery); err != nil {
-			return err
-		}
-	}
-	return runStatus(ctx, runtime, inventory, o.policy, o.probeVersion)
 }

@@ -2,91 +2,114 @@ package controller
 
 import (
 	"context"
-	"errors"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"fleetops.dev/operators/vmc-status/internal/api"
 	"fleetops.dev/operators/vmc-status/internal/probe"
 	"fleetops.dev/operators/vmc-status/internal/rules"
+	"fleetops.dev/pkg/kube"
 	"fleetops.dev/pkg/operator"
-	"fleetops.dev/pkg/served"
+	"fleetops.dev/pkg/report"
 )
 
 // longestWait keeps a heartbeat from the far future from overflowing a timer.
 const longestWait = 24 * time.Hour
 
-var managedByVerrazzano = operator.Problem{
+var managedByVerrazzano = report.Problem{
 	Reason: "ManagedByVerrazzano",
 	Message: "The status is left to Verrazzano's cluster operator, because metadata.finalizers has " + api.VerrazzanoFinalizer +
 		". Once that operator is removed, run vmc-status with --take-over.",
 }
 
-// statusLoop keeps the status of each VMC.
-type statusLoop struct {
-	inventory
-	runtime       *operator.Runtime
+// StatusReconciler keeps the status of each VMC.
+type StatusReconciler struct {
+	*caches
 	policy        rules.Policy
+	events        *operator.Events
+	everything    *operator.Enqueuer
 	controlPlanes *controlPlanes
 	// prober is nil without --probe-version.
 	prober *probe.Prober
+	echoes echoes
 }
 
-func runStatus(ctx context.Context, runtime *operator.Runtime, inventory inventory, policy rules.Policy, probeVersion bool) error {
-	s := &statusLoop{inventory: inventory, runtime: runtime, policy: policy}
-	loop := runtime.NewLoop("status")
-	// Subscribed first, so that a Cluster's control plane kind is watched before its VMCs are woken.
-	s.controlPlanes = watchControlPlanes(runtime, s.clusters, func(cache *served.Cache[*api.ControlPlane]) {
-		operator.Follow(loop, cache, func(controlPlane *api.ControlPlane) []served.Key {
-			return s.vmcsThrough(byControlPlane, served.KeyOf(controlPlane))
-		})
-	})
-	operator.Drive(loop, s.vmcs)
-	operator.Follow(loop, s.clusters, func(cluster *api.Cluster) []served.Key { return s.vmcsOf(served.KeyOf(cluster)) })
-	operator.Follow(loop, s.classes, func(class *api.ClusterClass) []served.Key { return s.vmcsThrough(byClass, served.KeyOf(class)) })
-	if probeVersion {
-		s.prober = newProber(ctx, runtime, inventory, loop)
+// SetupWithManager adds the controller.
+func (r *StatusReconciler) SetupWithManager(mgr *operator.Manager) error {
+	watches := mgr.NewController("status").
+		For(&api.VMC{}, builder.WithPredicates(r.echoes.predicate())).
+		WatchesRawSource(r.everything)
+	if r.clusters == nil {
+		return watches.Complete(operator.Requeuing(r))
 	}
-	return loop.Run(s.reconcile)
+	watches = watches.WatchesRawSource(r.clusters.changes(r.vmcsOfCluster))
+	if r.classes != nil {
+		watches = watches.WatchesRawSource(r.classes.changes(r.vmcsThrough(byClass)))
+	}
+	if r.prober != nil {
+		watches = watches.WatchesRawSource(source.Func(r.startProber))
+	}
+	built, err := watches.Build(operator.Requeuing(r))
+	if err != nil {
+		return err
+	}
+	r.controlPlanes = &controlPlanes{
+		mgr: mgr, clusters: r.clusters.OptionalCache, changed: r.everything.Enqueue,
+		watch: func(kind *controlPlaneCache) error { return built.Watch(kind.changes(r.vmcsThrough(byControlPlane))) },
+	}
+	return mgr.Add(r.controlPlanes)
 }
 
-func (s *statusLoop) reconcile(ctx context.Context, key served.Key) (time.Duration, error) {
-	vmc, err := s.vmcs.Get(key)
-	if errors.As(err, new(*served.DecodeError)) {
+// Reconcile implements reconcile.Reconciler.
+func (r *StatusReconciler) Reconcile(ctx context.Context, request reconcile.Request) (result reconcile.Result, err error) {
+	outdated := r.echoes.forget(request.NamespacedName)
+	vmc, err := getShared[api.VMC](ctx, r.client, request.NamespacedName)
+	switch {
+	case vmc == nil:
+		r.events.Forget(api.VMCKind.Kind, request.NamespacedName)
+		return result, err
+	case vmc.ResourceVersion == outdated:
+		return result, nil
+	case vmc.DecodeError != nil:
 		// A write based on half of the conditions would lose the rest.
-		s.runtime.Events.Standing(s.vmcs.Reference(vmc), operator.Problem{Reason: "Unreadable", Message: "The status is not kept, because " + describe(err)})
-		return 0, nil
-	}
-	if vmc == nil {
-		return 0, err
-	}
-	if s.policy.LeavesAlone(vmc) {
-		s.runtime.Events.Standing(s.vmcs.Reference(vmc), managedByVerrazzano)
-	} else {
-		s.runtime.Events.Forget(vmc.UID)
+		r.events.Standing(vmc, report.Problem{Reason: "Unreadable", Message: "The status is not kept, because " + vmc.DecodeError.Error()})
+		return result, nil
+	case r.policy.LeavesAlone(vmc):
+		r.events.Standing(vmc, managedByVerrazzano)
+	default:
+		r.events.Forget(api.VMCKind.Kind, request.NamespacedName)
 	}
 
-	sources := &sources{statusLoop: s}
-	decision := s.policy.Decide(vmc, sources, time.Now())
-	if sources.listing && vmc.Status.Condition(api.Resolved).Type == "" {
+	in, probeStandsFor := r.observe(ctx, vmc)
+	decision := r.policy.Decide(vmc, in)
+	if decision.Listing && vmc.Status.Condition(api.Resolved).Type == "" {
 		// A VMC's first status is written once and whole. Later ones keep what is still being listed.
-		return 0, served.ErrSyncing
+		return result, nil
 	}
-	return sooner(min(decision.FreshFor, longestWait), sources.probeDue), s.write(ctx, vmc, decision.Status)
+	result.RequeueAfter = min(decision.FreshFor, longestWait)
+	if decision.NeedsProbe && r.prober != nil {
+		r.prober.ProbeIfDue(client.ObjectKeyFromObject(in.Cluster.Value), in.Cluster.Value.UID)
+		result.RequeueAfter = sooner(result.RequeueAfter, probeStandsFor)
+	}
+	return result, r.write(ctx, vmc, &decision.Status)
 }
 
-func (s *statusLoop) write(ctx context.Context, vmc *api.VMC, status api.Status) error {
-	type statusOnly struct {
-		Status *api.Status `json:"status"`
-	}
-	patch, err := served.MergePatch(statusOnly{&vmc.Status}, statusOnly{&status})
+func (r *StatusReconciler) write(ctx context.Context, vmc *api.VMC, status *api.Status) error {
+	patch, err := vmc.StatusPatch(status)
 	if patch == nil {
 		return err
 	}
-	if _, err := s.vmcs.PatchStatus(ctx, vmc, patch); !apierrors.IsNotFound(err) {
-		return err
+	// Only the metadata of the answer is asked for, which is far cheaper to decode.
+	written := metadataOf(api.VMCKind, vmc.ObjectMeta)
+	if err := r.client.Status().Patch(ctx, written, client.RawPatch(types.MergePatchType, patch)); err != nil {
+		return kube.IgnoreGone(err)
 	}
+	r.echoes.expect(client.ObjectKeyFromObject(vmc), vmc.ResourceVersion, written.ResourceVersion)
 	return nil
 }
 

@@ -44,7 +44,7 @@ func echo(w http.ResponseWriter, request *http.Request) {
 	fmt.Fprintf(w, `{"gitVersion": "%s [%s] [%s]"}`, request.URL.Path, request.Header.Get("Authorization"), request.Header.Get("Impersonate-User"))
 }
 
-func TestV13_OnlyAllowedFieldsReachTheCluster(t *testing.T) {
+func TestOnlyAllowedFieldsReachTheCluster(t *testing.T) {
 	_, trusted := serveTLS(t, echo)
 	assert.Equal(t, "/k8s/c-1/version [Bearer secret] []", ask(t, trusted+"/k8s/c-1", "token: secret, as: root"))
 
@@ -53,7 +53,7 @@ func TestV13_OnlyAllowedFieldsReachTheCluster(t *testing.T) {
 	assert.Equal(t, "/version [] []", ask(t, "server: "+plain.URL, "token: secret"))
 }
 
-func TestV13_ARedirectIsNotFollowed(t *testing.T) {
+func TestARedirectIsNotFollowed(t *testing.T) {
 	var requests atomic.Int32
 	_, trusted := serveTLS(t, func(w http.ResponseWriter, request *http.Request) {
 		requests.Add(1)
@@ -63,7 +63,7 @@ func TestV13_ARedirectIsNotFollowed(t *testing.T) {
 	require.EqualValues(t, 1, requests.Load())
 }
 
-func TestV13_FailuresAreNamedWithoutPortsOrTimes(t *testing.T) {
+func TestFailuresAreNamedWithoutPortsOrTimes(t *testing.T) {
 	for _, body := range []string{"<html>", "{}", `{"gitVersion": 1}`, `{"gitVersion": "` + strings.Repeat("v", 300) + `"}`, strings.Repeat(" ", 1<<20) + `{"gitVersion": "v1"}`} {
 		_, trusted := serveTLS(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) })
 		assert.Equal(t, "the cluster's answer to /version has no usable gitVersion", ask(t, trusted, ""))
@@ -74,7 +74,7 @@ func TestV13_FailuresAreNamedWithoutPortsOrTimes(t *testing.T) {
 	assert.Equal(t, "the cluster refused the connection", ask(t, trusted, ""))
 }
 
-func TestV13_UnusableKubeconfigsAreRefusedWithoutQuotingThem(t *testing.T) {
+func TestUnusableKubeconfigsAreRefusedWithoutQuotingThem(t *testing.T) {
 	const server = "server: 'https://127.0.0.1:1'"
 	for want, text := range map[string][]byte{
 		"is not a kubeconfig":          []byte("users: hunter2"),

@@ -7,107 +7,93 @@ import (
 	"testing"
 	"time"
 
-	"github.com/go-logr/logr"
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"fleetops.dev/operators/vmc-status/internal/rules"
 )
 
 var prod = types.NamespacedName{Namespace: "team", Name: "prod"}
 
-// bench is a Prober with one Secret and a clock that moves only when told to.
-type bench struct {
+// fixture is a Prober with one kubeconfig and a clock that moves only when told to.
+type fixture struct {
 	*Prober
-	secret  rules.Read[map[string][]byte]
-	elapsed time.Duration
-	done    chan struct{}
+	kubeconfig rules.Read[[]byte]
+	elapsed    time.Duration
+	queue      workqueue.TypedRateLimitingInterface[reconcile.Request]
 }
 
-func newBench(t *testing.T) *bench {
-	b := &bench{done: make(chan struct{}, 1)}
-	b.Prober = New(t.Context(), Config{
-		Log: logr.Discard(),
-		ReadSecret: func(_ context.Context, key types.NamespacedName) (secret rules.Read[map[string][]byte]) {
-			if key.String() == "team/prod-kubeconfig" {
-				secret = b.secret
-			}
-			return secret
-		},
-		Done: func(types.NamespacedName, rules.Outcome) { b.done <- struct{}{} },
-	})
-	b.now = func() time.Time { return time.Unix(0, 0).Add(b.elapsed) }
-	return b
-}
-
-func (b *bench) store(kubeconfig []byte) {
-	b.secret = rules.Read[map[string][]byte]{Outcome: rules.Found, Value: map[string][]byte{"value": kubeconfig}}
+func newFixture(t *testing.T) *fixture {
+	f := &fixture{queue: workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedControllerRateLimiter[reconcile.Request]())}
+	t.Cleanup(f.queue.ShutDown)
+	f.Prober = New(func(context.Context, types.NamespacedName) rules.Read[[]byte] { return f.kubeconfig }, func(rules.Outcome) {})
+	f.now = func() time.Time { return time.Unix(0, 0).Add(f.elapsed) }
+	require.NoError(t, f.Start(t.Context(), f.queue))
+	return f
 }
 
 // probe expects one to be due, and returns how it ended.
-func (b *bench) probe(t *testing.T) (rules.Read[string], time.Duration) {
-	started, _ := b.Version(prod, "uid")
-	require.Equal(t, rules.Awaited, started.Outcome)
-	<-b.done
-	return b.Version(prod, "uid")
+func (f *fixture) probe(t *testing.T, uid types.UID) (rules.Read[string], time.Duration) {
+	before, _ := f.Version(prod, uid)
+	require.Equal(t, rules.Awaited, before.Outcome)
+	f.ProbeIfDue(prod, uid)
+	request, _ := f.queue.Get()
+	f.queue.Done(request)
+	return f.Version(prod, uid)
 }
 
-func TestV13_AClusterIsAskedAtMostEveryFiveMinutesWhateverItAnswers(t *testing.T) {
+func TestAClusterIsAskedAtMostEveryFiveMinutesWhateverItAnswers(t *testing.T) {
 	for outcome, handler := range map[rules.Outcome]http.HandlerFunc{rules.Found: echo, rules.Failed: http.NotFound} {
 		var requests atomic.Int32
 		_, trusted := serveTLS(t, func(w http.ResponseWriter, request *http.Request) {
 			requests.Add(1)
 			handler(w, request)
 		})
-		b := newBench(t)
-		b.store(kubeconfig(trusted, ""))
-		first, standsFor := b.probe(t)
+		f := newFixture(t)
+		f.kubeconfig = rules.Read[[]byte]{Outcome: rules.Found, Value: kubeconfig(trusted, "")}
+		first, standsFor := f.probe(t, "uid")
 		require.Equal(t, outcome, first.Outcome)
 		require.Equal(t, 5*time.Minute, standsFor)
 
-		b.elapsed += standsFor - time.Second
-		again, standsFor := b.Version(prod, "uid")
+		f.elapsed += standsFor - time.Second
+		f.ProbeIfDue(prod, "uid")
+		again, standsFor := f.Version(prod, "uid")
 		require.Equal(t, first, again)
 		require.Equal(t, time.Second, standsFor)
 
-		b.elapsed += time.Second
-		b.probe(t)
+		f.elapsed += time.Second
+		f.probe(t, "uid")
 		require.EqualValues(t, 2, requests.Load())
 	}
 }
 
-func TestV13_TheClientIsReusedUntilTheSecretChanges(t *testing.T) {
+func TestAClusterThatTakesAnothersNameIsAskedAtOnceWithItsOwnKubeconfig(t *testing.T) {
 	_, trusted := serveTLS(t, echo)
-	b := newBench(t)
-	probeWith := func(token string) *client {
-		b.store(kubeconfig(trusted, "token: "+token))
-		b.elapsed += interval
-		result, _ := b.probe(t)
-		require.Contains(t, result.Value, "Bearer "+token)
-		return b.targets["uid"].client
+	f := newFixture(t)
+	for _, uid := range []string{"first", "second"} {
+		f.kubeconfig = rules.Read[[]byte]{Outcome: rules.Found, Value: kubeconfig(trusted, "token: "+uid)}
+		version, _ := f.probe(t, types.UID(uid))
+		require.Contains(t, version.Value, "Bearer "+uid)
 	}
-	first := probeWith("a")
-	require.Same(t, first, probeWith("a"))
-	require.NotSame(t, first, probeWith("b"))
-	b.Forget("uid")
-	require.Empty(t, b.targets)
 }
 
-func TestV10_V13_AnUnusableSecretIsReadAgainWithBackoff(t *testing.T) {
-	b := newBench(t)
+func TestAnUnusableSecretIsReadAgainWithBackoff(t *testing.T) {
+	f := newFixture(t)
 	for _, test := range []struct {
-		secret rules.Read[map[string][]byte]
-		want   rules.Read[string]
-		wait   time.Duration
+		kubeconfig rules.Read[[]byte]
+		want       rules.Read[string]
+		wait       time.Duration
 	}{
-		{rules.Read[map[string][]byte]{}, rules.Read[string]{Outcome: rules.NotFound}, time.Second},
-		{rules.Read[map[string][]byte]{Outcome: rules.Failed, Failure: "forbidden"}, failed("Secret team/prod-kubeconfig: forbidden"), 2 * time.Second},
-		{rules.Read[map[string][]byte]{Outcome: rules.Found}, failed(`Secret team/prod-kubeconfig has no key "value"`), 4 * time.Second},
+		{rules.Read[[]byte]{}, rules.Read[string]{Outcome: rules.NotFound}, time.Second},
+		{rules.Read[[]byte]{Outcome: rules.Failed, Failure: "forbidden"}, failed("forbidden"), 2 * time.Second},
+		{rules.Read[[]byte]{Outcome: rules.Found, Value: []byte("[")}, failed(`key "value" of Secret team/prod-kubeconfig is not a kubeconfig`), 4 * time.Second},
 	} {
-		b.secret = test.secret
-		result, wait := b.probe(t)
-		require.Equal(t, test.want, result)
+		f.kubeconfig = test.kubeconfig
+		version, wait := f.probe(t, "uid")
+		require.Equal(t, test.want, version)
 		require.Equal(t, test.wait, wait)
-		b.elapsed += wait
+		f.elapsed += wait
 	}
 }

@@ -7,9 +7,12 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"fleetops.dev/operators/vmc-status/internal/api"
 )
+
+const connectionProbe = clusterv1.ClusterRemoteConnectionProbeCondition
 
 // reason is the first word of a False Resolved condition's message.
 type reason string
@@ -25,6 +28,9 @@ const (
 )
 
 var precedence = []reason{invalidRef, capiNotInstalled, readFailed, clusterNotFound, classNotFound, controlPlaneNotFound, versionNotReported}
+
+// versionProbe names the one input that is not listed.
+const versionProbe = "version probe"
 
 type problem struct {
 	why    reason
@@ -46,7 +52,7 @@ func (d *decider) report(why reason, detail string) {
 // keepFor notes that some field stays as it is, because what is Failed or Awaited.
 func (d *decider) keepFor(outcome Outcome, what, failure string) {
 	if outcome == Awaited {
-		d.awaiting = true
+		d.awaiting, d.Listing = true, d.Listing || what != versionProbe
 	} else {
 		d.report(readFailed, what+": "+failure)
 	}
@@ -72,11 +78,11 @@ func (d *decider) setReachable(connection metav1.ConditionStatus) {
 	case d.agentIsAlive():
 		d.setCondition(api.Reachable, metav1.ConditionTrue, "The agent's heartbeat is fresh")
 	case connection != "":
-		d.setCondition(api.Reachable, connection, "The Cluster's "+api.ConnectionProbe+" condition is "+string(connection))
+		d.setCondition(api.Reachable, connection, "The Cluster's "+connectionProbe+" condition is "+string(connection))
 	case d.Status.Heartbeat != nil:
 		d.setCondition(api.Reachable, metav1.ConditionFalse, "The agent's heartbeat has expired")
 	default:
-		d.setCondition(api.Reachable, metav1.ConditionUnknown, "There is no agent heartbeat and no "+api.ConnectionProbe+" condition")
+		d.setCondition(api.Reachable, metav1.ConditionUnknown, "There is no agent heartbeat and no "+connectionProbe+" condition")
 	}
 }
 
@@ -86,7 +92,7 @@ func (d *decider) setCondition(conditionType string, status metav1.ConditionStat
 	if last := d.Status.Condition(conditionType); last.Status == status && last.LastTransitionTime != "" {
 		next.LastTransitionTime = last.LastTransitionTime
 	} else {
-		next.LastTransitionTime = d.now.UTC().Format(time.RFC3339)
+		next.LastTransitionTime = d.in.Now.UTC().Format(time.RFC3339)
 	}
 
 	sameType := func(condition api.Condition) bool { return condition.Type == conditionType }

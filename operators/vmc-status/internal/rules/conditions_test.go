@@ -13,7 +13,7 @@ import (
 	"fleetops.dev/operators/vmc-status/internal/rules"
 )
 
-func TestV12_Reachable(t *testing.T) {
+func TestReachable(t *testing.T) {
 	probed := func(status string) string {
 		return "conditions: [{type: Available, status: 'True'}, {type: RemoteConnectionProbe, status: '" + status + "'}]"
 	}
@@ -30,34 +30,34 @@ func TestV12_Reachable(t *testing.T) {
 		"only a stale heartbeat":      {stale, "v1beta2", "", "False"},
 		"nothing":                     {nil, "v1beta2", "", "Unknown"},
 	} {
-		w := world{cluster: clusterWith(t, test.version, "status: {"+test.status+"}")}
-		assert.EqualValues(t, test.want, w.decide(vmcWith(t, known, test.age)).Condition(api.Reachable).Status, name)
+		f := fixture{cluster: clusterWith(t, test.version, "status: {"+test.status+"}")}
+		assert.EqualValues(t, test.want, f.decide(vmcWith(t, known, test.age)).Condition(api.Reachable).Status, name)
 	}
 }
 
-func TestV10_V12_ReachableIsKeptWhileTheClusterCannotBeRead(t *testing.T) {
-	w := world{cluster: ended[*api.Cluster](rules.Failed)}
+func TestReachableIsKeptWhileTheClusterCannotBeRead(t *testing.T) {
+	f := fixture{cluster: ended[*api.Cluster](rules.Failed)}
 	reachable := func(status string, age *time.Duration) string {
-		return string(w.decide(vmcWith(t, status, age)).Condition(api.Reachable).Status)
+		return string(f.decide(vmcWith(t, status, age)).Condition(api.Reachable).Status)
 	}
 	assert.Equal(t, "True", reachable(known+", conditions: [{type: Reachable, status: 'True'}]", stale))
 	assert.Equal(t, "True", reachable(known+", conditions: [{type: Reachable, status: 'False'}]", fresh))
 	assert.Equal(t, "Unknown", reachable(known, nil))
 }
 
-func TestV12_TheTransitionTimeMovesOnlyWithTheStatus(t *testing.T) {
+func TestTheTransitionTimeMovesOnlyWithTheStatus(t *testing.T) {
 	const before = "conditions: [{type: Reachable, status: 'True', message: other words, lastTransitionTime: '2020-01-01T00:00:00Z'}]"
-	assert.Equal(t, "2020-01-01T00:00:00Z", new(world).decide(vmcWith(t, before, fresh)).Condition(api.Reachable).LastTransitionTime)
-	assert.Equal(t, "2026-06-01T12:00:00Z", new(world).decide(vmcWith(t, before, stale)).Condition(api.Reachable).LastTransitionTime)
+	assert.Equal(t, "2020-01-01T00:00:00Z", new(fixture).decide(vmcWith(t, before, fresh)).Condition(api.Reachable).LastTransitionTime)
+	assert.Equal(t, "2026-06-01T12:00:00Z", new(fixture).decide(vmcWith(t, before, stale)).Condition(api.Reachable).LastTransitionTime)
 }
 
-func TestV12_V14_ADecisionIsFinalAndKeepsOthersConditions(t *testing.T) {
+func TestADecisionIsFinalAndKeepsOthersConditions(t *testing.T) {
 	const foreign = `{"message":"","reason":"Kept","status":"True","type":"Ready"}`
 	random := rand.New(rand.NewPCG(1, 2))
 	outcome := func() rules.Outcome { return rules.Outcome(random.IntN(int(rules.Awaited) + 1)) }
 	cluster := clusterWith(t, "v1beta2", "spec: {topology: {classRef: {name: c}}, "+controlPlaneRef+"}").Value
 	for range 500 {
-		w := world{
+		f := fixture{
 			cluster:      rules.Read[*api.Cluster]{Outcome: []rules.Outcome{rules.Found, outcome()}[random.IntN(2)], Value: cluster},
 			class:        rules.Read[*api.ClusterClass]{Outcome: outcome(), Value: new(api.ClusterClass)},
 			controlPlane: rules.Read[*api.ControlPlane]{Outcome: outcome(), Value: new(api.ControlPlane)},
@@ -67,7 +67,7 @@ func TestV12_V14_ADecisionIsFinalAndKeepsOthersConditions(t *testing.T) {
 		age := []*time.Duration{nil, fresh, stale}[random.IntN(3)]
 		vmc := vmcWith(t, status, age)
 
-		first := w.decide(vmc)
+		first := f.decide(vmc)
 		require.Equal(t, vmcWith(t, status, age), vmc, "the cached VMC was changed")
 		require.NotEmpty(t, first.State)
 		require.Len(t, first.Conditions, 3)
@@ -76,6 +76,6 @@ func TestV12_V14_ADecisionIsFinalAndKeepsOthersConditions(t *testing.T) {
 		require.JSONEq(t, foreign, string(kept))
 
 		vmc.Status = *first
-		require.Equal(t, *first, policy.Decide(vmc, &w, now.Add(time.Minute)).Status)
+		require.Equal(t, *first, policy.Decide(vmc, f.at(now.Add(time.Minute))).Status)
 	}
 }

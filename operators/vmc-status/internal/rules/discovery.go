@@ -31,7 +31,7 @@ const (
 
 // Need takes the Cluster and the VMC of the same key, either of which may be
 // nil, and other VMCs that may refer to the Cluster.
-func (d Discovery) Need(cluster *api.Cluster, namesake *api.VMC, others []*api.VMC) Need {
+func (d Discovery) Need(cluster *metav1.PartialObjectMetadata, namesake *api.VMC, others []*api.VMC) Need {
 	if cluster == nil || cluster.DeletionTimestamp != nil || !d.selects(cluster) {
 		return NeedsNothing
 	}
@@ -53,22 +53,21 @@ func (d Discovery) Need(cluster *api.Cluster, namesake *api.VMC, others []*api.V
 }
 
 // NewVMC returns the VMC to create for a Cluster.
-func (d Discovery) NewVMC(cluster *api.Cluster) *api.VMC {
+func (d Discovery) NewVMC(cluster *metav1.PartialObjectMetadata) *api.VMC {
 	return &api.VMC{
-		TypeMeta: metav1.TypeMeta{APIVersion: api.VMCGroup + "/" + api.VMCVersion, Kind: api.VMCKind},
 		ObjectMeta: metav1.ObjectMeta{
 			Namespace:       cluster.Namespace,
 			Name:            cluster.Name,
 			Labels:          map[string]string{string(annotation.ManagedBy): api.Operator},
 			Annotations:     map[string]string{string(annotation.DiscoveredBy): d.Release},
-			OwnerReferences: []metav1.OwnerReference{{APIVersion: cluster.APIVersion, Kind: api.ClusterKind, Name: cluster.Name, UID: cluster.UID}},
+			OwnerReferences: []metav1.OwnerReference{{APIVersion: cluster.APIVersion, Kind: api.ClusterKind.Kind, Name: cluster.Name, UID: cluster.UID}},
 		},
 	}
 }
 
 // Outlived reports whether this release must delete the VMC, which may be nil.
 // read gives the Cluster of a key, or nil if there is none.
-func (d Discovery) Outlived(vmc *api.VMC, read func(types.NamespacedName) (*api.Cluster, error)) (bool, error) {
+func (d Discovery) Outlived(vmc *api.VMC, read func(types.NamespacedName) (*metav1.PartialObjectMetadata, error)) (bool, error) {
 	if vmc == nil || vmc.DeletionTimestamp != nil || d.LeavesAlone(vmc) || annotation.DiscoveredBy.Get(vmc) != d.Release {
 		return false, nil
 	}
@@ -83,6 +82,6 @@ func (d Discovery) Outlived(vmc *api.VMC, read func(types.NamespacedName) (*api.
 	return cluster == nil || cluster.UID != owner.UID || !d.selects(cluster), nil
 }
 
-func (d Discovery) selects(cluster *api.Cluster) bool {
+func (d Discovery) selects(cluster *metav1.PartialObjectMetadata) bool {
 	return d.Selector.Matches(labels.Set(cluster.Labels))
 }

@@ -16,9 +16,9 @@ import (
 
 var discovery = rules.Discovery{Policy: policy, Selector: labels.SelectorFromSet(labels.Set{"env": "prod"}), Release: "this"}
 
-func selected(edits ...func(*api.Cluster)) *api.Cluster {
-	cluster := &api.Cluster{
-		APIVersion: "cluster.x-k8s.io/v1beta2",
+func selected(edits ...func(*metav1.PartialObjectMetadata)) *metav1.PartialObjectMetadata {
+	cluster := &metav1.PartialObjectMetadata{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "cluster.x-k8s.io/v1beta2"},
 		ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: "prod", UID: "first", Labels: labels.Set{"env": "prod"}},
 	}
 	for _, edit := range edits {
@@ -36,14 +36,16 @@ func discovered(edits ...func(*api.VMC)) *api.VMC {
 	return vmc
 }
 
-func unlabelled(cluster *api.Cluster) { cluster.Labels = nil }
-func deleting(cluster *api.Cluster)   { cluster.DeletionTimestamp = new(metav1.NewTime(now)) }
+func unlabelled(cluster *metav1.PartialObjectMetadata) { cluster.Labels = nil }
+func deleting(cluster *metav1.PartialObjectMetadata) {
+	cluster.DeletionTimestamp = new(metav1.NewTime(now))
+}
 
-func TestV18_V20_WhichClustersNeedAVMC(t *testing.T) {
+func TestWhichClustersNeedAVMC(t *testing.T) {
 	referring, elsewhere := vmcWith(t, "clusterRef: {name: prod}", nil), vmcWith(t, "clusterRef: {name: prod, namespace: other}", nil)
 	redirected := discovered(func(vmc *api.VMC) { vmc.Status = elsewhere.Status })
 	for name, test := range map[string]struct {
-		cluster  *api.Cluster
+		cluster  *metav1.PartialObjectMetadata
 		namesake *api.VMC
 		others   []*api.VMC
 		want     rules.Need
@@ -63,23 +65,23 @@ func TestV18_V20_WhichClustersNeedAVMC(t *testing.T) {
 	}
 }
 
-func TestV19_ADiscoveredVMCIsNeverImported(t *testing.T) {
-	status := new(world).decide(discovered())
+func TestADiscoveredVMCIsNeverImported(t *testing.T) {
+	status := new(fixture).decide(discovered())
 	require.Equal(t, &api.ClusterRef{APIVersion: "cluster.x-k8s.io/v1beta2", Kind: "Cluster", Namespace: "team", Name: "prod"}, status.ClusterRef)
 	require.Equal(t, new(false), status.Imported)
-	require.Equal(t, new(true), new(world).decide(discovered(func(vmc *api.VMC) { vmc.Labels = nil })).Imported)
+	require.Equal(t, new(true), new(fixture).decide(discovered(func(vmc *api.VMC) { vmc.Labels = nil })).Imported)
 }
 
-func TestV19_V20_V21_WhichVMCsAreDeleted(t *testing.T) {
+func TestWhichVMCsAreDeleted(t *testing.T) {
 	for name, test := range map[string]struct {
 		vmc     *api.VMC
-		cluster *api.Cluster
+		cluster *metav1.PartialObjectMetadata
 		want    bool
 	}{
 		"its Cluster is there":         {discovered(), selected(), false},
 		"its Cluster is being deleted": {discovered(), selected(deleting), false},
 		"its Cluster is gone":          {discovered(), nil, true},
-		"its Cluster was replaced":     {discovered(), selected(func(cluster *api.Cluster) { cluster.UID = "second" }), true},
+		"its Cluster was replaced":     {discovered(), selected(func(cluster *metav1.PartialObjectMetadata) { cluster.UID = "second" }), true},
 		"its Cluster stopped matching": {discovered(), selected(unlabelled), true},
 		"no label":                     {discovered(func(vmc *api.VMC) { vmc.Labels = nil }), nil, false},
 		"no owner":                     {discovered(func(vmc *api.VMC) { vmc.OwnerReferences = nil }), nil, false},
@@ -88,12 +90,12 @@ func TestV19_V20_V21_WhichVMCsAreDeleted(t *testing.T) {
 		"claimed by Verrazzano":        {discovered(func(vmc *api.VMC) { vmc.Finalizers = []string{"managedcluster.verrazzano.io"} }), nil, false},
 		"already being deleted":        {discovered(func(vmc *api.VMC) { vmc.DeletionTimestamp = new(metav1.NewTime(now)) }), nil, false},
 	} {
-		outlived, err := discovery.Outlived(test.vmc, func(types.NamespacedName) (*api.Cluster, error) { return test.cluster, nil })
+		outlived, err := discovery.Outlived(test.vmc, func(types.NamespacedName) (*metav1.PartialObjectMetadata, error) { return test.cluster, nil })
 		require.NoError(t, err)
 		assert.Equal(t, test.want, outlived, name)
 	}
 
-	outlived, err := discovery.Outlived(discovered(), func(types.NamespacedName) (*api.Cluster, error) { return nil, errors.New("it broke") })
+	outlived, err := discovery.Outlived(discovered(), func(types.NamespacedName) (*metav1.PartialObjectMetadata, error) { return nil, errors.New("it broke") })
 	require.Error(t, err)
 	require.False(t, outlived)
 }

@@ -9,11 +9,12 @@ import (
 
 func (d *decider) setProvider(cluster *api.Cluster) {
 	controlPlane, infrastructure := cluster.Spec.ControlPlaneRef.Kind, cluster.Spec.InfrastructureRef.Kind
-	if key, named := cluster.Class(); named && (controlPlane == "" || infrastructure == "") {
-		switch class := d.sources.Class(key); class.Outcome {
+	if key, needed := cluster.Class(); needed {
+		class := d.in.Class
+		switch class.Outcome {
 		case Found:
-			controlPlane = cmp.Or(controlPlane, class.Value.Spec.ControlPlane.Makes())
-			infrastructure = cmp.Or(infrastructure, class.Value.Spec.Infrastructure.Makes())
+			classControlPlane, classInfrastructure := class.Value.Kinds()
+			controlPlane, infrastructure = cmp.Or(controlPlane, classControlPlane), cmp.Or(infrastructure, classInfrastructure)
 		case NotFound, NotServed:
 			d.report(classNotFound, fmt.Sprintf("the Cluster's spec.topology names ClusterClass %s, which does not exist", key))
 			controlPlane, infrastructure = "", ""

@@ -37,11 +37,15 @@ type Decision struct {
 	Status api.Status
 	// FreshFor is how long until the heartbeat expires, or 0 if it is not fresh.
 	FreshFor time.Duration
+	// NeedsProbe says that no other source has a version.
+	NeedsProbe bool
+	// Listing says that an input which matters is still being listed.
+	Listing bool
 }
 
 // Decide returns the whole status for vmc, which it does not change.
-func (p Policy) Decide(vmc *api.VMC, sources Sources, now time.Time) Decision {
-	d := decider{Decision: Decision{Status: vmc.Status}, sources: sources, now: now}
+func (p Policy) Decide(vmc *api.VMC, in Inputs) Decision {
+	d := decider{Decision: Decision{Status: vmc.Status}, in: in}
 	d.Status.Conditions = slices.Clone(vmc.Status.Conditions)
 	if p.LeavesAlone(vmc) {
 		d.Status.Conditions = slices.DeleteFunc(d.Status.Conditions, api.Condition.IsOurs)
@@ -49,7 +53,7 @@ func (p Policy) Decide(vmc *api.VMC, sources Sources, now time.Time) Decision {
 	}
 
 	if heartbeat := vmc.Status.Heartbeat; heartbeat != nil {
-		d.FreshFor = max(0, heartbeat.Add(p.AgentTimeout).Sub(now))
+		d.FreshFor = max(0, heartbeat.Add(p.AgentTimeout).Sub(in.Now))
 	}
 	d.Status.ClusterRef = vmc.Ref()
 	d.Status.Imported = new(d.Status.ClusterRef == nil)
@@ -64,8 +68,7 @@ func (p Policy) Decide(vmc *api.VMC, sources Sources, now time.Time) Decision {
 
 type decider struct {
 	Decision
-	sources Sources
-	now     time.Time
+	in Inputs
 
 	problems []problem
 	// awaiting is set once an input that matters is Awaited.
@@ -93,16 +96,17 @@ func (d *decider) referenced(vmc *api.VMC) {
 		d.withoutCluster(invalidRef, d.Status.ClusterRef.Fault())
 		return
 	}
-	switch cluster := d.sources.Cluster(key); cluster.Outcome {
+	cluster := d.in.Cluster
+	switch cluster.Outcome {
 	case Found:
 		d.Status.State = stateOf(cluster.Value)
-		d.setReachable(cluster.Value.Connection())
+		d.setReachable(cluster.Value.Condition(connectionProbe).Status)
 		d.setProvider(cluster.Value)
 		if !d.agentIsAlive() {
 			d.setVersion(cluster.Value)
 		}
 	case NotServed:
-		d.withoutCluster(capiNotInstalled, "this cluster serves no Cluster in "+api.ClusterGroup+"/v1beta2 or v1beta1")
+		d.withoutCluster(capiNotInstalled, "this cluster serves no Cluster in "+api.ClusterKind.Group+"/v1beta2 or v1beta1")
 	case NotFound:
 		d.withoutCluster(clusterNotFound, fmt.Sprintf("status.clusterRef names Cluster %s, which does not exist", key))
 	case Failed, Awaited:

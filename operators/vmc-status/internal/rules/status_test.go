@@ -11,7 +11,7 @@ import (
 	"fleetops.dev/operators/vmc-status/internal/rules"
 )
 
-func TestV1_V2_V7_ImportedStateFollowsTheHeartbeatAlone(t *testing.T) {
+func TestImportedStateFollowsTheHeartbeatAlone(t *testing.T) {
 	for name, test := range map[string]struct {
 		age      *time.Duration
 		state    string
@@ -24,17 +24,17 @@ func TestV1_V2_V7_ImportedStateFollowsTheHeartbeatAlone(t *testing.T) {
 		"from the future":     {new(-time.Hour), "Active", 63 * time.Minute},
 	} {
 		for _, old := range []string{`""`, "Pending", "Active", "Inactive", "Failed"} {
-			var w world
-			decision := policy.Decide(vmcWith(t, "imported: false, provider: Old, kubernetes: {version: agents}, state: "+old, test.age), &w, now)
+			var f fixture
+			decision := policy.Decide(vmcWith(t, "imported: false, provider: Old, kubernetes: {version: agents}, state: "+old, test.age), f.at(now))
 			assert.Equal(t, shown{test.state, "Imported", "agents", "True"}, show(&decision.Status), name)
 			assert.Equal(t, new(true), decision.Status.Imported, name)
 			assert.Equal(t, test.freshFor, decision.FreshFor, name)
-			assert.Empty(t, w.asked, name)
+			assert.False(t, decision.NeedsProbe, name)
 		}
 	}
 }
 
-func TestV1_V3_StateIsTheClustersPhase(t *testing.T) {
+func TestStateIsTheClustersPhase(t *testing.T) {
 	for fields, state := range map[string]string{
 		"status: {phase: Pending}":      "Pending",
 		"status: {phase: Provisioning}": "Provisioning",
@@ -46,34 +46,36 @@ func TestV1_V3_StateIsTheClustersPhase(t *testing.T) {
 		"status: {}":                    "Unknown",
 		`metadata: {deletionTimestamp: "2026-01-01T00:00:00Z"}, spec: {paused: true}, status: {phase: Provisioned}`: "Deleting",
 	} {
-		status := (&world{cluster: clusterWith(t, "v1beta2", fields)}).decide(vmcWith(t, known+", imported: true", fresh))
+		status := (&fixture{cluster: clusterWith(t, "v1beta2", fields)}).decide(vmcWith(t, known+", imported: true", fresh))
 		assert.Equal(t, state, status.State, fields)
 		assert.Equal(t, new(false), status.Imported, fields)
 	}
 }
 
-func TestV4_WhichClusterARefNames(t *testing.T) {
-	for ref, asked := range map[string][]string{
-		"name: a":                   {"cluster team/a"},
-		"name: a, namespace: other": {"cluster other/a"},
-		"name: a, kind: Cluster, apiVersion: cluster.x-k8s.io/v1alpha3": {"cluster team/a"},
-		"name: a, apiVersion: cluster.x-k8s.io":                         {"cluster team/a"},
-		"name: a, apiVersion: v1beta1":                                  {"cluster team/a"},
-		"":                                                              nil,
-		"kind: Cluster, namespace: other":                               nil,
-		"name: a, kind: Machine":                                        nil,
-		"name: a, apiVersion: management.cattle.io/v3":                  nil,
-		"name: a, apiVersion: management.cattle.io":                     nil,
+func TestWhichClusterARefNames(t *testing.T) {
+	for ref, want := range map[string]string{
+		"name: a":                   "team/a",
+		"name: a, namespace: other": "other/a",
+		"name: a, kind: Cluster, apiVersion: cluster.x-k8s.io/v1alpha3": "team/a",
+		"name: a, apiVersion: cluster.x-k8s.io":                         "team/a",
+		"name: a, apiVersion: v1beta1":                                  "team/a",
+		"":                                                              "",
+		"kind: Cluster, namespace: other":                               "",
+		"name: a, kind: Machine":                                        "",
+		"name: a, apiVersion: management.cattle.io/v3":                  "",
+		"name: a, apiVersion: management.cattle.io":                     "",
 	} {
-		var w world
-		status := w.decide(vmcWith(t, "clusterRef: {"+ref+"}", nil))
-		assert.Equal(t, asked, w.asked, ref)
-		assert.Equal(t, asked == nil, show(status).Resolved == "InvalidRef", ref)
+		vmc := vmcWith(t, "clusterRef: {"+ref+"}", nil)
+		if key, valid := vmc.Cluster(); valid {
+			assert.Equal(t, want, key.String(), ref)
+		}
+		status := new(fixture).decide(vmc)
+		assert.Equal(t, want == "", show(status).Resolved == "InvalidRef", ref)
 		assert.Equal(t, new(false), status.Imported, ref)
 	}
 }
 
-func TestV5_V7_WithoutAClusterStaleValuesGo(t *testing.T) {
+func TestWithoutAClusterStaleValuesGo(t *testing.T) {
 	for reason, test := range map[string]struct {
 		status  string
 		cluster rules.Outcome
@@ -82,58 +84,58 @@ func TestV5_V7_WithoutAClusterStaleValuesGo(t *testing.T) {
 		"CAPINotInstalled": {known, rules.NotServed},
 		"ClusterNotFound":  {known, rules.NotFound},
 	} {
-		w := world{cluster: ended[*api.Cluster](test.cluster)}
-		assert.Equal(t, shown{"Unknown", "", "", reason}, show(w.decide(vmcWith(t, test.status, stale))))
-		assert.Equal(t, shown{"Unknown", "", "old", reason}, show(w.decide(vmcWith(t, test.status, fresh))))
+		f := fixture{cluster: ended[*api.Cluster](test.cluster)}
+		assert.Equal(t, shown{"Unknown", "", "", reason}, show(f.decide(vmcWith(t, test.status, stale))))
+		assert.Equal(t, shown{"Unknown", "", "old", reason}, show(f.decide(vmcWith(t, test.status, fresh))))
 	}
 }
 
-func TestV10_V11_WhatAMissingInputKeepsAndWhichReasonWins(t *testing.T) {
+func TestWhatAMissingInputKeepsAndWhichReasonWins(t *testing.T) {
 	const status = known + ", conditions: [{type: Resolved, status: 'False', message: 'InvalidRef: from before'}]"
 	cluster := clusterWith(t, "v1beta2", "spec: {topology: {classRef: {name: c}}, "+controlPlaneRef+"}, status: {phase: Provisioned}")
 	class, controlPlane := found(new(api.ClusterClass)), found(parse[api.ControlPlane](t, "status: {version: new}"))
 	failedClass, failedControlPlane := ended[*api.ClusterClass](rules.Failed), ended[*api.ControlPlane](rules.Failed)
 
 	for name, test := range map[string]struct {
-		world world
-		want  shown
+		fixture fixture
+		want    shown
 	}{
-		"all is read":           {world{cluster: cluster, class: class, controlPlane: controlPlane}, shown{"Provisioned", "KubeadmControlPlane", "new", "True"}},
-		"the Cluster fails":     {world{cluster: ended[*api.Cluster](rules.Failed)}, shown{"Provisioning", "Old", "old", "ReadFailed"}},
-		"the class fails":       {world{cluster: cluster, class: failedClass, controlPlane: controlPlane}, shown{"Provisioned", "Old", "new", "ReadFailed"}},
-		"control plane fails":   {world{cluster: cluster, class: class, controlPlane: failedControlPlane}, shown{"Provisioned", "KubeadmControlPlane", "old", "ReadFailed"}},
-		"the probe fails":       {world{cluster: cluster, class: class, probe: ended[string](rules.Failed)}, shown{"Provisioned", "KubeadmControlPlane", "old", "ReadFailed"}},
-		"failure before class":  {world{cluster: cluster, controlPlane: failedControlPlane}, shown{"Provisioned", "", "old", "ReadFailed"}},
-		"class before the rest": {world{cluster: cluster}, shown{"Provisioned", "", "", "ClassNotFound"}},
-		"no control plane":      {world{cluster: cluster, class: class}, shown{"Provisioned", "KubeadmControlPlane", "", "ControlPlaneNotFound"}},
+		"all is read":           {fixture{cluster: cluster, class: class, controlPlane: controlPlane}, shown{"Provisioned", "KubeadmControlPlane", "new", "True"}},
+		"the Cluster fails":     {fixture{cluster: ended[*api.Cluster](rules.Failed)}, shown{"Provisioning", "Old", "old", "ReadFailed"}},
+		"the class fails":       {fixture{cluster: cluster, class: failedClass, controlPlane: controlPlane}, shown{"Provisioned", "Old", "new", "ReadFailed"}},
+		"control plane fails":   {fixture{cluster: cluster, class: class, controlPlane: failedControlPlane}, shown{"Provisioned", "KubeadmControlPlane", "old", "ReadFailed"}},
+		"the probe fails":       {fixture{cluster: cluster, class: class, probe: ended[string](rules.Failed)}, shown{"Provisioned", "KubeadmControlPlane", "old", "ReadFailed"}},
+		"failure before class":  {fixture{cluster: cluster, controlPlane: failedControlPlane}, shown{"Provisioned", "", "old", "ReadFailed"}},
+		"class before the rest": {fixture{cluster: cluster}, shown{"Provisioned", "", "", "ClassNotFound"}},
+		"no control plane":      {fixture{cluster: cluster, class: class}, shown{"Provisioned", "KubeadmControlPlane", "", "ControlPlaneNotFound"}},
 		"its kind is unserved": {
-			world{cluster: cluster, class: class, controlPlane: ended[*api.ControlPlane](rules.NotServed)},
+			fixture{cluster: cluster, class: class, controlPlane: ended[*api.ControlPlane](rules.NotServed)},
 			shown{"Provisioned", "KubeadmControlPlane", "", "ControlPlaneNotFound"},
 		},
 		"it reports no version": {
-			world{cluster: cluster, class: class, controlPlane: found(new(api.ControlPlane))},
+			fixture{cluster: cluster, class: class, controlPlane: found(new(api.ControlPlane))},
 			shown{"Provisioned", "KubeadmControlPlane", "", "VersionNotReported"},
 		},
-		"the Cluster is awaited": {world{cluster: ended[*api.Cluster](rules.Awaited)}, shown{"Provisioning", "Old", "old", "InvalidRef"}},
-		"the probe is awaited":   {world{cluster: cluster, class: class, probe: ended[string](rules.Awaited)}, shown{"Provisioned", "KubeadmControlPlane", "old", "InvalidRef"}},
+		"the Cluster is awaited": {fixture{cluster: ended[*api.Cluster](rules.Awaited)}, shown{"Provisioning", "Old", "old", "InvalidRef"}},
+		"the probe is awaited":   {fixture{cluster: cluster, class: class, probe: ended[string](rules.Awaited)}, shown{"Provisioned", "KubeadmControlPlane", "old", "InvalidRef"}},
 	} {
-		assert.Equal(t, test.want, show(test.world.decide(vmcWith(t, status, nil))), name)
+		assert.Equal(t, test.want, show(test.fixture.decide(vmcWith(t, status, nil))), name)
 	}
 }
 
-func TestV10_AFailedReadStillGivesAState(t *testing.T) {
-	status := (&world{cluster: ended[*api.Cluster](rules.Failed)}).decide(vmcWith(t, "clusterRef: {name: prod}", nil))
+func TestAFailedReadStillGivesAState(t *testing.T) {
+	status := (&fixture{cluster: ended[*api.Cluster](rules.Failed)}).decide(vmcWith(t, "clusterRef: {name: prod}", nil))
 	require.Equal(t, "Unknown", status.State)
 	require.Equal(t, "ReadFailed: Cluster team/prod: it broke", status.Condition(api.Resolved).Message)
 }
 
-func TestV21_VerrazzanosVMCOnlyLosesOurConditions(t *testing.T) {
+func TestVerrazzanosVMCOnlyLosesOurConditions(t *testing.T) {
 	vmc := vmcWith(t, known+", conditions: [{type: Reachable, status: 'True'}, {type: Ready, status: 'True'}, {type: Resolved, status: 'True'}]", stale)
 	vmc.Finalizers = []string{"managedcluster.verrazzano.io"}
 	want := vmc.Status
 	want.Conditions = want.Conditions[1:2]
-	require.Equal(t, &want, new(world).decide(vmc))
+	require.Equal(t, &want, new(fixture).decide(vmc))
 
-	takenOver := rules.Policy{AgentTimeout: time.Minute, TakeOver: true}.Decide(vmc, new(world), now)
+	takenOver := rules.Policy{AgentTimeout: time.Minute, TakeOver: true}.Decide(vmc, rules.Inputs{Now: now})
 	require.Equal(t, shown{"Unknown", "", "", "ClusterNotFound"}, show(&takenOver.Status))
 }

@@ -17,24 +17,27 @@ func (d *decider) setVersion(cluster *api.Cluster) {
 	if key, named := cluster.ControlPlane(); named {
 		ref := cluster.Spec.ControlPlaneRef
 		what := ref.Kind + " " + key.String()
-		switch controlPlane := d.sources.ControlPlane(cluster); controlPlane.Outcome {
+		controlPlane := d.in.ControlPlane
+		switch controlPlane.Outcome {
 		case Found:
 			running = controlPlane.Value.Version()
 			ifNone.detail = "neither " + what + " nor the Cluster has a version in its status"
 		case NotFound:
 			ifNone = problem{controlPlaneNotFound, "the Cluster's spec.controlPlaneRef names " + what + ", which does not exist"}
 		case NotServed:
-			ifNone = problem{controlPlaneNotFound, "this cluster does not serve " + ref.Kind + "." + ref.Group() + "; install its provider"}
+			ifNone = problem{controlPlaneNotFound, "this cluster does not serve " + ref.Kind + "." + ref.APIGroup + "; install its provider"}
 		case Failed, Awaited:
 			d.keepFor(controlPlane.Outcome, what, controlPlane.Failure)
 			return
 		}
 	}
 
-	if running = cmp.Or(running, cluster.Version()); running == "" {
-		probed := d.sources.ProbedVersion(cluster)
+	running = cmp.Or(running, cluster.ControlPlaneVersion())
+	if running == "" {
+		d.NeedsProbe = true
+		probed := d.in.Probe
 		if probed.unknown() {
-			d.keepFor(probed.Outcome, "version probe", probed.Failure)
+			d.keepFor(probed.Outcome, versionProbe, probed.Failure)
 			return
 		}
 		running = probed.Value

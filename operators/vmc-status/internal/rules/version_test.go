@@ -1,7 +1,6 @@
 package rules_test
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -11,7 +10,7 @@ import (
 	"fleetops.dev/operators/vmc-status/internal/rules"
 )
 
-func TestV8_V13_TheFirstSourceWithAVersionWins(t *testing.T) {
+func TestTheFirstSourceWithAVersionWins(t *testing.T) {
 	const reported = "controlPlane: {versions: [{version: clusters}, {version: newer}]}"
 	for _, test := range []struct{ controlPlane, clusterVersion, clusterStatus, probe, want string }{
 		{"versions: [{version: oldest}, {version: newer}], version: b, currentVersion: c", "v1beta2", reported, "probed", "oldest"},
@@ -22,38 +21,37 @@ func TestV8_V13_TheFirstSourceWithAVersionWins(t *testing.T) {
 		{"", "v1beta2", "", "probed", "probed"},
 		{"", "v1beta2", "", "", ""},
 	} {
-		w := world{
+		f := fixture{
 			cluster:      clusterWith(t, test.clusterVersion, "spec: {topology: {version: wish}, "+controlPlaneRef+"}, status: {"+test.clusterStatus+"}"),
 			controlPlane: found(parse[api.ControlPlane](t, "{spec: {version: wish}, status: {"+test.controlPlane+"}}")),
 		}
 		if test.probe != "" {
-			w.probe = found(test.probe)
+			f.probe = found(test.probe)
 		}
-		status := w.decide(vmcWith(t, known, stale))
+		decision := policy.Decide(vmcWith(t, known, stale), f.at(now))
+		status := &decision.Status
 		assert.Equal(t, test.want, status.Kubernetes.Version)
-		assert.Equal(t, test.want == test.probe, slices.Contains(w.asked, "probe"), test.want)
+		assert.Equal(t, test.want == test.probe, decision.NeedsProbe, test.want)
 		assert.Equal(t, test.want != "", show(status).Resolved == "True", test.want)
 	}
 }
 
-func TestV7_V11_AFreshHeartbeatLeavesTheVersionToTheAgent(t *testing.T) {
-	w := world{cluster: clusterWith(t, "v1beta2", "spec: {"+controlPlaneRef+"}, status: {controlPlane: {versions: [{version: new}]}}")}
-	require.Equal(t, shown{"Unknown", "KubeadmControlPlane", "old", "True"}, show(w.decide(vmcWith(t, known, fresh))))
-	require.Len(t, w.asked, 1)
-	require.Equal(t, shown{"Unknown", "KubeadmControlPlane", "new", "True"}, show(w.decide(vmcWith(t, known, stale))), "a missing control plane is no fault here")
+func TestAFreshHeartbeatLeavesTheVersionToTheAgent(t *testing.T) {
+	f := fixture{cluster: clusterWith(t, "v1beta2", "spec: {"+controlPlaneRef+"}, status: {controlPlane: {versions: [{version: new}]}}")}
+	require.Equal(t, shown{"Unknown", "KubeadmControlPlane", "old", "True"}, show(f.decide(vmcWith(t, known, fresh))))
+	require.Equal(t, shown{"Unknown", "KubeadmControlPlane", "new", "True"}, show(f.decide(vmcWith(t, known, stale))), "a missing control plane is no fault here")
 }
 
-func TestV13_AControlPlaneRefCannotLeadToSecrets(t *testing.T) {
-	w := world{cluster: clusterWith(t, "v1beta1", "spec: {controlPlaneRef: {apiVersion: v1, kind: Secret, name: cp}}")}
-	w.decide(vmcWith(t, known, nil))
-	require.NotContains(t, w.asked, "control plane")
+func TestAControlPlaneRefCannotLeadToSecrets(t *testing.T) {
+	f := fixture{cluster: clusterWith(t, "v1beta1", "spec: {controlPlaneRef: {apiVersion: v1, kind: Secret, name: cp}}")}
+	require.Empty(t, f.cluster.Value.ControlPlaneKind())
 }
 
-func TestV9_WhichAPIVersionAControlPlaneIsReadIn(t *testing.T) {
+func TestWhichAPIVersionAControlPlaneIsReadIn(t *testing.T) {
 	served := []string{"v1", "v1beta10", "v1beta2", "v1alpha1"}
-	for name, test := range map[string]struct{ apiVersion, v1beta2, v1beta1, want string }{
-		"the ref's":             {"example.com/v1alpha1", "v1beta2", "", "v1alpha1"},
-		"the ref's is unserved": {"example.com/v1alpha9", "v1beta2", "", "v1beta2"},
+	for name, test := range map[string]struct{ referenced, v1beta2, v1beta1, want string }{
+		"the ref's":             {"v1alpha1", "v1beta2", "", "v1alpha1"},
+		"the ref's is unserved": {"v1alpha9", "v1beta2", "", "v1beta2"},
 		"the newer contract":    {"", "v1alpha1", "v1beta2", "v1alpha1"},
 		"the older contract":    {"", "", "v1beta2", "v1beta2"},
 		"the highest, not last": {"", "v1alpha1_v1beta10_v1beta2", "", "v1beta10"},
@@ -61,6 +59,6 @@ func TestV9_WhichAPIVersionAControlPlaneIsReadIn(t *testing.T) {
 		"no label":              {"", "", "", "v1"},
 	} {
 		labels := map[string]string{"cluster.x-k8s.io/v1beta2": test.v1beta2, "cluster.x-k8s.io/v1beta1": test.v1beta1}
-		assert.Equal(t, test.want, rules.ControlPlaneAPIVersion(api.Ref{APIVersion: test.apiVersion}.Version(), labels, served), name)
+		assert.Equal(t, test.want, rules.ControlPlaneAPIVersion(test.referenced, labels, served), name)
 	}
 }

@@ -3,7 +3,7 @@
 package rules
 
 import (
-	"k8s.io/apimachinery/pkg/types"
+	"time"
 
 	"fleetops.dev/operators/vmc-status/internal/api"
 )
@@ -35,11 +35,12 @@ type Read[T any] struct {
 
 func (r Read[T]) unknown() bool { return r.Outcome == Failed || r.Outcome == Awaited }
 
-// Sources are the inputs besides the VMC. They answer from memory, and each is
-// asked only if its answer matters, which keeps needless probes from starting.
-type Sources interface {
-	Cluster(types.NamespacedName) Read[*api.Cluster]
-	Class(types.NamespacedName) Read[*api.ClusterClass]
-	ControlPlane(*api.Cluster) Read[*api.ControlPlane]
-	ProbedVersion(*api.Cluster) Read[string]
+// Inputs are what is known besides the VMC. One that the VMC or its Cluster does not name is left empty.
+type Inputs struct {
+	Cluster      Read[*api.Cluster]
+	Class        Read[*api.ClusterClass]
+	ControlPlane Read[*api.ControlPlane]
+	// Probe is the version that the cluster itself gave. It is Awaited if the last answer is too old.
+	Probe Read[string]
+	Now   time.Time
 }

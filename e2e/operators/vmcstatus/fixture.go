@@ -41,28 +41,28 @@ func provisioned(version string) row {
 	return row{"Provisioned", "Unknown", version, kubeadmOnDocker, "True"}
 }
 
-// site is one namespace. A VMC, its Cluster and its control plane share a name there.
-type site struct {
+// fixture is one namespace. A VMC, its Cluster and its control plane share a name there.
+type fixture struct {
 	*cluster.Cluster
 	namespace string
 }
 
-func (s site) vmc(name string) cluster.Ref          { return vmcs.Ref(s.namespace, name) }
-func (s site) cluster(name string) cluster.Ref      { return clusters.Ref(s.namespace, name) }
-func (s site) controlPlane(name string) cluster.Ref { return controlPlanes.Ref(s.namespace, name) }
+func (s fixture) vmc(name string) cluster.Ref          { return vmcs.Ref(s.namespace, name) }
+func (s fixture) cluster(name string) cluster.Ref      { return clusters.Ref(s.namespace, name) }
+func (s fixture) controlPlane(name string) cluster.Ref { return controlPlanes.Ref(s.namespace, name) }
 
-func (s site) shows(t cluster.T, name string, want row) {
+func (s fixture) shows(t cluster.T, name string, want row) {
 	t.Helper()
 	require.Equal(t, want, rowOf(s.Get(t, s.vmc(name))), "VMC %s", name)
 }
 
-func (s site) await(t cluster.T, name string, want row) {
+func (s fixture) await(t cluster.T, name string, want row) {
 	t.Helper()
 	cluster.Eventually(t, func(t cluster.T) { s.shows(t, name, want) })
 }
 
 // create takes the object's other top-level fields as YAML.
-func (s site) create(t cluster.T, kind cluster.Kind, name string, labels map[string]string, fields string) cluster.Object {
+func (s fixture) create(t cluster.T, kind cluster.Kind, name string, labels map[string]string, fields string) cluster.Object {
 	t.Helper()
 	object := cluster.Parse(t, fmt.Sprintf("apiVersion: %s\nkind: %s\nmetadata: {namespace: %s, name: %s}\n%s", kind.APIVersion, kind.Kind, s.namespace, name, fields))[0]
 	object.SetLabels(labels)
@@ -70,7 +70,7 @@ func (s site) create(t cluster.T, kind cluster.Kind, name string, labels map[str
 }
 
 // createVMC makes one that refers to the Cluster of its name.
-func (s site) createVMC(t cluster.T, name string) {
+func (s fixture) createVMC(t cluster.T, name string) {
 	t.Helper()
 	s.create(t, vmcs, name, nil, referringTo(name))
 }
@@ -88,13 +88,13 @@ status: {phase: Provisioned}`, controlPlaneGroup, controlPlaneKind, name, infras
 }
 
 // createCluster makes a Provisioned one, and not its control plane.
-func (s site) createCluster(t cluster.T, name string, labels map[string]string) cluster.Object {
+func (s fixture) createCluster(t cluster.T, name string, labels map[string]string) cluster.Object {
 	t.Helper()
 	return s.create(t, clusters, name, labels, clusterFields(name, controlPlanes.Kind, "DockerCluster"))
 }
 
 // createControlPlane makes one that runs version, and wishes for another.
-func (s site) createControlPlane(t cluster.T, name, version string) {
+func (s fixture) createControlPlane(t cluster.T, name, version string) {
 	t.Helper()
 	s.create(t, controlPlanes, name, nil, `
 spec:
@@ -108,7 +108,7 @@ func running(version string) string {
 }
 
 // createRunning makes a control plane, its Cluster and their VMC.
-func (s site) createRunning(t cluster.T, name, version string) {
+func (s fixture) createRunning(t cluster.T, name, version string) {
 	t.Helper()
 	s.createControlPlane(t, name, version)
 	s.createCluster(t, name, nil)
@@ -116,7 +116,7 @@ func (s site) createRunning(t cluster.T, name, version string) {
 }
 
 // createClass makes a class for OKE.
-func (s site) createClass(t cluster.T, name string) {
+func (s fixture) createClass(t cluster.T, name string) {
 	t.Helper()
 	s.create(t, cluster.ClusterClasses.Stored(), name, nil, `
 spec:
@@ -125,7 +125,7 @@ spec:
 }
 
 // createKubeconfig gives a Cluster its kubeconfig Secret.
-func (s site) createKubeconfig(t cluster.T, name, kubeconfig string) {
+func (s fixture) createKubeconfig(t cluster.T, name, kubeconfig string) {
 	t.Helper()
 	s.create(t, cluster.Secrets, name+"-kubeconfig", nil, fmt.Sprintf("stringData: {value: %q}", kubeconfig))
 }
@@ -142,7 +142,7 @@ users: [{name: admin, user: {%s}}]
 }
 
 // heartbeat plays Verrazzano's agent.
-func (s site) heartbeat(t cluster.T, name string, at time.Time, version string) {
+func (s fixture) heartbeat(t cluster.T, name string, at time.Time, version string) {
 	t.Helper()
 	s.PatchStatus(t, s.vmc(name), heartbeatFields(at, version))
 }

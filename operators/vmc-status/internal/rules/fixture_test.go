@@ -8,7 +8,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/yaml"
 
 	"fleetops.dev/operators/vmc-status/internal/api"
@@ -59,39 +58,20 @@ func clusterWith(t *testing.T, version, fields string) rules.Read[*api.Cluster] 
 
 const controlPlaneRef = "controlPlaneRef: {apiGroup: controlplane.cluster.x-k8s.io, kind: KubeadmControlPlane, name: cp}"
 
-// world gives fixed answers, and notes what it was asked.
-type world struct {
+// fixture is the inputs of one decision.
+type fixture struct {
 	cluster      rules.Read[*api.Cluster]
 	class        rules.Read[*api.ClusterClass]
 	controlPlane rules.Read[*api.ControlPlane]
 	probe        rules.Read[string]
-
-	asked []string
 }
 
-func (w *world) Cluster(key types.NamespacedName) rules.Read[*api.Cluster] {
-	w.asked = append(w.asked, "cluster "+key.String())
-	return w.cluster
+func (f *fixture) at(now time.Time) rules.Inputs {
+	return rules.Inputs{Cluster: f.cluster, Class: f.class, ControlPlane: f.controlPlane, Probe: f.probe, Now: now}
 }
 
-func (w *world) Class(key types.NamespacedName) rules.Read[*api.ClusterClass] {
-	w.asked = append(w.asked, "class "+key.String())
-	return w.class
-}
-
-func (w *world) ControlPlane(*api.Cluster) rules.Read[*api.ControlPlane] {
-	w.asked = append(w.asked, "control plane")
-	return w.controlPlane
-}
-
-func (w *world) ProbedVersion(*api.Cluster) rules.Read[string] {
-	w.asked = append(w.asked, "probe")
-	return w.probe
-}
-
-func (w *world) decide(vmc *api.VMC) *api.Status {
-	decision := policy.Decide(vmc, w, now)
-	return &decision.Status
+func (f *fixture) decide(vmc *api.VMC) *api.Status {
+	return new(policy.Decide(vmc, f.at(now)).Status)
 }
 
 // shown is a status in short. Resolved is True, or the reason why not.
