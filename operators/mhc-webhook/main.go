@@ -6,8 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"fleetops.dev/operators/mhc-webhook/internal/app"
-	"fleetops.dev/operators/mhc-webhook/internal/check"
+	"fleetops.dev/operators/mhc-webhook/internal/api"
+	"fleetops.dev/operators/mhc-webhook/internal/cli"
+	"fleetops.dev/operators/mhc-webhook/internal/controller"
 	"fleetops.dev/pkg/operator"
 )
 
@@ -15,14 +16,16 @@ import (
 var version string
 
 func main() {
-	var options app.Options
+	var options controller.Options
 	operator.Main(operator.Program{
 		Name:     "mhc-webhook",
 		Version:  version,
 		Summary:  "Defaults and validates Cluster API MachineHealthChecks, v1beta1 and v1beta2, as an admission webhook.",
 		Flags:    options.AddFlags,
 		Validate: options.Validate,
+		Scheme:   api.Scheme,
+		Serve:    options.Serve,
 		Setup:    options.Setup,
-		Commands: []*cobra.Command{check.Command()},
+		Commands: []*cobra.Command{cli.Check()},
 	})
 }

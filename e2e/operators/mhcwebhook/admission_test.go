@@ -39,7 +39,7 @@ func TestSamplesAreAdmittedInTheirOwnVersion(t *testing.T) {
 	}
 }
 
-func TestM3_EachWriteGetsOnlyItsOwnVersionsDefaults(t *testing.T) {
+func TestEachWriteGetsOnlyItsOwnVersionsDefaults(t *testing.T) {
 	forEachVersion(t, func(t *testing.T, kind cluster.Kind, namespace string) {
 		local.CreateObject(t, healthy(kind, namespace, "workers").Object(t))
 		hub := local.Get(t, mhc.V1Beta2.Ref(namespace, "workers"))
@@ -48,7 +48,7 @@ func TestM3_EachWriteGetsOnlyItsOwnVersionsDefaults(t *testing.T) {
 	})
 }
 
-func TestM18_M21_KubectlShowsEveryFaultAlsoInADryRun(t *testing.T) {
+func TestKubectlShowsEveryFaultAlsoInADryRun(t *testing.T) {
 	forEachVersion(t, func(t *testing.T, kind cluster.Kind, namespace string) {
 		check := healthy(kind, namespace, "broken")
 		check.Selector, check.Startup, check.Limit, check.Range = metav1.LabelSelector{}, new(5*time.Second), new(intstr.FromString("3")), "[5-2]"
@@ -65,7 +65,7 @@ func TestM18_M21_KubectlShowsEveryFaultAlsoInADryRun(t *testing.T) {
 	})
 }
 
-func TestM18_ADurationWithoutAUnitIsABadRequest(t *testing.T) {
+func TestADurationWithoutAUnitIsABadRequest(t *testing.T) {
 	t.Parallel()
 	object := healthy(mhc.V1Beta1, local.Namespace(t), "workers").Object(t)
 	for _, five := range []any{"5", int64(5)} {
@@ -76,7 +76,7 @@ func TestM18_ADurationWithoutAUnitIsABadRequest(t *testing.T) {
 	}
 }
 
-func TestM21_AdmissionMakesNoRequest(t *testing.T) {
+func TestAdmissionMakesNoRequest(t *testing.T) {
 	replica.Proxy.Reset()
 	namespace := local.Namespace(t)
 	for _, kind := range mhc.Versions {
@@ -90,7 +90,7 @@ func TestM21_AdmissionMakesNoRequest(t *testing.T) {
 	}
 }
 
-func TestM19_M20_AFaultFromAClusterClassIsLetThroughAndStaysEditable(t *testing.T) {
+func TestAFaultFromAClusterClassIsLetThroughAndStaysEditable(t *testing.T) {
 	forEachVersion(t, func(t *testing.T, kind cluster.Kind, namespace string) {
 		check := healthy(kind, namespace, "workers")
 		check.Range, check.Labels = "[5-2]", map[string]string{"topology.cluster.x-k8s.io/owned": ""}
@@ -108,7 +108,7 @@ func TestM19_M20_AFaultFromAClusterClassIsLetThroughAndStaysEditable(t *testing.
 	})
 }
 
-func TestW12_W13_W14_WarningsFollowTheClustersObjects(t *testing.T) {
+func TestWarningsFollowTheClustersObjects(t *testing.T) {
 	forEachVersion(t, func(t *testing.T, kind cluster.Kind, namespace string) {
 		check := healthy(kind, namespace, "workers")
 		check.Limit = new(intstr.FromString("40%"))

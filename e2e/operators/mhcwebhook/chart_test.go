@@ -50,7 +50,7 @@ func TestRightsEndAtItsOwnObjects(t *testing.T) {
 	}
 }
 
-func TestM22_ValuesReachTheWebhook(t *testing.T) {
+func TestValuesReachTheWebhook(t *testing.T) {
 	t.Parallel()
 	release := private(t, `
 rules: {limit-above-100: deny, range-invalid: warn, limit-ignored: off}
@@ -86,7 +86,7 @@ webhook: {failurePolicy: Ignore, objectSelector: {matchExpressions: [{key: skip,
 	assert.Greater(t, metrics.Sum("mhc_webhook_certificate_expiry_timestamp_seconds"), float64(time.Now().AddDate(0, 0, 89).Unix()))
 }
 
-func TestM22_TheChartKnowsEveryRuleThatCanBeChanged(t *testing.T) {
+func TestTheChartKnowsEveryRuleThatCanBeChanged(t *testing.T) {
 	t.Parallel()
 	refusal := cluster.Offline(t, mhc.Operator, "", "--rule", "nonsense=off")
 	require.Equal(t, 2, refusal.ExitCode)
@@ -98,7 +98,7 @@ func TestM22_TheChartKnowsEveryRuleThatCanBeChanged(t *testing.T) {
 	assert.NotZero(t, local.Helm(t, "rules: {selector-empty: warn}", template...).ExitCode)
 }
 
-func TestW12_ReadsThatFailOrHangDelayNothing(t *testing.T) {
+func TestReadsThatFailOrHangDelayNothing(t *testing.T) {
 	t.Parallel()
 	release, front := private(t), local.NewProxy(t)
 	front.Intercept(func(request proxy.Request) proxy.Fault {

@@ -1,62 +1,61 @@
 package certs
 
 import (
-	"encoding/json"
-
-	jsonv2 "github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-type secret struct {
-	metav1.ObjectMeta `json:"metadata"`
-	Data              secretData `json:"data"`
+// bySecretKey says where each part is kept in the Secret.
+func (s *stored) bySecretKey() map[string]*[]byte {
+	return map[string]*[]byte{
+		corev1.TLSCertKey: &s.current.certificate, corev1.TLSPrivateKeyKey: &s.current.key,
+		"next.crt": &s.next.certificate, "next.key": &s.next.key,
+		"ca.crt": &s.authorities,
+	}
 }
 
-// secretData encodes what is absent as null, which a merge patch removes.
-type secretData struct {
-	Certificate     []byte `json:"tls.crt"`
-	Key             []byte `json:"tls.key"`
-	NextCertificate []byte `json:"next.crt"`
-	NextKey         []byte `json:"next.key"`
-	Authorities     []byte `json:"ca.crt"`
+func storedIn(secret *corev1.Secret) (content stored) {
+	for key, part := range content.bySecretKey() {
+		*part = secret.Data[key]
+	}
+	return content
 }
 
-func (d secretData) stored() stored {
-	return stored{pair{d.Certificate, d.Key}, pair{d.NextCertificate, d.NextKey}, d.Authorities}
+// writeTo leaves the Secret's other keys alone.
+func (s *stored) writeTo(secret *corev1.Secret) {
+	if secret.Data == nil {
+		secret.Data = map[string][]byte{}
+	}
+	for key, part := range s.bySecretKey() {
+		if *part == nil {
+			delete(secret.Data, key)
+		} else {
+			secret.Data[key] = *part
+		}
+	}
 }
 
-func (s stored) patch() any {
-	return map[string]secretData{"data": {s.current.certificate, s.current.key, s.next.certificate, s.next.key, s.authorities}}
+// clientConfigs returns that of each entry of a webhook configuration.
+func clientConfigs(configuration client.Object) (configs []*admissionregistrationv1.WebhookClientConfig) {
+	switch typed := configuration.(type) {
+	case *admissionregistrationv1.MutatingWebhookConfiguration:
+		for i := range typed.Webhooks {
+			configs = append(configs, &typed.Webhooks[i].ClientConfig)
+		}
+	case *admissionregistrationv1.ValidatingWebhookConfiguration:
+		for i := range typed.Webhooks {
+			configs = append(configs, &typed.Webhooks[i].ClientConfig)
+		}
+	}
+	return configs
 }
 
-// configuration is a webhook configuration of either kind.
-type configuration struct {
-	metav1.ObjectMeta `json:"metadata"`
-	Webhooks          []webhook `json:"webhooks"`
-}
-
-// webhook keeps every field, because a merge patch replaces the whole list.
-type webhook struct {
-	ClientConfig struct {
-		CABundle []byte         `json:"caBundle"`
-		Rest     jsontext.Value `json:",embed"`
-	} `json:"clientConfig"`
-	Rest jsontext.Value `json:",embed"`
-}
-
-func (c *configuration) bundles() (bundles [][]byte) {
-	for _, entry := range c.Webhooks {
-		bundles = append(bundles, entry.ClientConfig.CABundle)
+func caBundles(configurations ...client.Object) (bundles [][]byte) {
+	for _, configuration := range configurations {
+		for _, config := range clientConfigs(configuration) {
+			bundles = append(bundles, config.CABundle)
+		}
 	}
 	return bundles
-}
-
-func (c *configuration) patch(authorities []byte) (json.RawMessage, error) {
-	entries := make([]webhook, len(c.Webhooks))
-	for i, entry := range c.Webhooks {
-		entry.ClientConfig.CABundle = authorities
-		entries[i] = entry
-	}
-	return jsonv2.Marshal(map[string][]webhook{"webhooks": entries})
 }

@@ -10,20 +10,19 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/certwatcher"
-
-	"fleetops.dev/pkg/operator"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
 )
 
 // Source returns the certificate to serve now.
 type Source func() (*tls.Certificate, error)
 
 // FromDir follows the certificate that something else keeps in a folder.
-func FromDir(runtime *operator.Runtime, dir string) (Source, error) {
+func FromDir(mgr manager.Manager, dir string) (Source, error) {
 	watcher, err := certwatcher.New(filepath.Join(dir, corev1.TLSCertKey), filepath.Join(dir, corev1.TLSPrivateKeyKey))
 	if err != nil {
 		return nil, fmt.Errorf("--cert-dir: %w", err)
 	}
-	return func() (*tls.Certificate, error) { return watcher.GetCertificate(nil) }, runtime.Manager.Add(watcher)
+	return func() (*tls.Certificate, error) { return watcher.GetCertificate(nil) }, mgr.Add(watcher)
 }
 
 // Ready is a readiness check: there is a certificate, and it has not expired.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"fleetops.dev/operators/mhc-webhook/internal/mhc"
+	"fleetops.dev/operators/mhc-webhook/internal/api"
 )
 
 // Level is what breaking a rule leads to.
@@ -103,8 +103,8 @@ func (p *Policy) AddFlags(flags *pflag.FlagSet) {
 
 // Validate checks what the flags set.
 func (p *Policy) Validate() error {
-	if p.MinStartup < 0 || p.MinStartup > mhc.DefaultStartup || p.MinStartup%time.Second != 0 {
-		return fmt.Errorf("--min-node-startup-timeout must be whole seconds from 0s to the default timeout, %s, not %s", mhc.DefaultStartup, p.MinStartup)
+	if p.MinStartup < 0 || p.MinStartup > api.DefaultStartup || p.MinStartup%time.Second != 0 {
+		return fmt.Errorf("--min-node-startup-timeout must be whole seconds from 0s to the default timeout, %s, not %s", api.DefaultStartup, p.MinStartup)
 	}
 	return nil
 }

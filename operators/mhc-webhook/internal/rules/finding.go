@@ -1,9 +1,9 @@
 package rules
 
 import (
-	"strings"
-
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"fleetops.dev/pkg/report"
 )
 
 // The API server may cut a longer warning, and the rule's name would go first.
@@ -30,7 +30,7 @@ func (f Finding) Error() *field.Error {
 func (f Finding) Warning() string {
 	line, suffix := f.Field+": "+f.Detail, f.suffix()
 	if room := maxWarningLength - len(suffix); len(line) > room {
-		line = strings.ToValidUTF8(line[:room-len("...")], "") + "..."
+		line = report.Truncate(line, room-len("...")) + "..."
 	}
 	return line + suffix
 }

@@ -1,39 +1,39 @@
 package rules
 
 import (
-	"fleetops.dev/operators/mhc-webhook/internal/mhc"
+	"fleetops.dev/operators/mhc-webhook/internal/api"
 	"fleetops.dev/pkg/annotation"
 )
 
 // Judge returns all that is wrong with c. old is nil for a create, and
-// neighbours is nil if other objects are not to be looked at.
-func (p *Policy) Judge(c, old *mhc.Check, neighbours Neighbours) []Finding {
-	// Every fault would be excused, and warnings are for whoever edits the spec.
+// lookup is nil if other objects are not to be looked at.
+func (p *Policy) Judge(c, old *api.Check, lookup Lookup) []Finding {
+	// Every fault would be let through, and warnings are for whoever edits the spec.
 	if old != nil && old.Equal(&c.Spec) {
 		return nil
 	}
 	j := judgement{Check: c, policy: p, old: old}
 	if old != nil && old.ClusterName != c.ClusterName {
-		j.report(forbidden(clusterNameChanged, mhc.ClusterNamePath, "field is immutable"), false)
+		j.report(forbidden(clusterNameChanged, api.ClusterNamePath, "field is immutable"), false)
 	}
-	selectorWorks := j.selector()
+	scope, selectorWorks := j.selector()
 	j.startup()
 	j.conditions()
 	j.limit()
 	j.unhealthyRange()
 	j.template()
 	if selectorWorks {
-		j.reach()
-		if neighbours != nil {
-			j.neighbours(neighbours)
+		j.reach(scope)
+		if lookup != nil {
+			j.related(lookup(c, scope))
 		}
 	}
 	return j.findings
 }
 
 type judgement struct {
-	*mhc.Check
-	old      *mhc.Check
+	*api.Check
+	old      *api.Check
 	policy   *Policy
 	findings []Finding
 }
@@ -42,8 +42,8 @@ type judgement struct {
 func (j *judgement) report(f Finding, unchanged bool) {
 	f.Level = j.policy.Levels.Of(f.Rule)
 	if f.Level == Deny {
-		if excuse := j.excuse(f.Rule, unchanged); excuse != "" {
-			f.Detail = f.Rule.Name + " is let through, as " + excuse + ": " + f.Detail
+		if reason := j.exemption(f.Rule, unchanged); reason != "" {
+			f.Detail = f.Rule.Name + " is let through, as " + reason + ": " + f.Detail
 			f.Rule, f.Level = excused, Warn
 			if j.policy.Levels.Of(excused) == Off {
 				return
@@ -55,9 +55,9 @@ func (j *judgement) report(f Finding, unchanged bool) {
 	}
 }
 
-// excuse spares old faults, and the writes of the topology controller and of
-// clusterctl move, which would stall on a denial that Cluster API does not make.
-func (j *judgement) excuse(rule *Rule, unchanged bool) string {
+// exemption says why a denial is let through, if it is. Old faults are ratcheted. The topology
+// controller and clusterctl move would stall on a denial that Cluster API does not make.
+func (j *judgement) exemption(rule *Rule, unchanged bool) string {
 	_, fromTopology := j.Labels[string(annotation.TopologyOwned)]
 	switch {
 	case unchanged:

@@ -7,7 +7,7 @@ import (
 
 	"k8s.io/utils/ptr"
 
-	"fleetops.dev/operators/mhc-webhook/internal/mhc"
+	"fleetops.dev/operators/mhc-webhook/internal/api"
 )
 
 // reportLimit is for an object that has a limit.
@@ -21,14 +21,14 @@ func (j *judgement) limit() {
 	case !valid:
 		j.reportLimit(limitInvalid, `must be either an int or a percentage, such as 3 without quotes or "40%"`)
 		return
-	case j.Range != "" && amount != mhc.Everything:
+	case j.Range != "" && amount != api.Everything:
 		j.reportLimit(limitIgnored, "is ignored, because "+j.Version.Range+" is set; remove one of them")
 	case amount.Value < 0:
 		j.reportLimit(limitNegative, "must not be negative")
 	case amount.Value == 0:
 		j.reportLimit(neverRemediates, "is zero, so nothing is ever remediated; raise it")
 	}
-	if amount.IsPercent && amount.Value > mhc.Everything.Value {
+	if amount.IsPercent && amount.Value > api.Everything.Value {
 		j.reportLimit(limitAbove100, "is above 100% and acts as 100%")
 	}
 }
@@ -37,10 +37,10 @@ func (j *judgement) unhealthyRange() {
 	fault := func(rule *Rule, detail string) {
 		j.report(invalid(rule, j.Version.Range, j.Range, detail), j.old != nil && j.old.Range == j.Range)
 	}
-	switch low, high, wellFormed := mhc.Bounds(j.Range); {
+	switch low, high, wellFormed := api.Bounds(j.Range); {
 	case !wellFormed: // Not set, or the schema's to refuse.
-	case max(low, high) > mhc.MaxBound:
-		fault(rangeInvalid, fmt.Sprintf("must have no bound above %d", uint64(mhc.MaxBound)))
+	case max(low, high) > api.MaxBound:
+		fault(rangeInvalid, fmt.Sprintf("must have no bound above %d", uint64(api.MaxBound)))
 	case low > high:
 		fault(rangeInvalid, fmt.Sprintf("must have its lower bound first, as in [%d-%d]", high, low))
 	case high == 0:
@@ -53,7 +53,7 @@ func (j *judgement) template() {
 	if !template.IsSet() {
 		return
 	}
-	var old mhc.Template
+	var old api.Template
 	if j.old != nil {
 		old = j.old.Template
 	}
@@ -61,7 +61,7 @@ func (j *judgement) template() {
 	// The old one may be from before the namespace was defaulted.
 	unchanged := sameName && cmp.Or(old.Namespace, j.Namespace) == cmp.Or(template.Namespace, j.Namespace)
 
-	if j.Version == mhc.V1Beta1 {
+	if j.Version.IsV1Beta1() {
 		for _, part := range [...]struct{ name, value string }{{"apiVersion", template.APIVersion}, {"kind", template.Kind}, {"name", template.Name}} {
 			if part.value == "" {
 				j.report(required(templateIncomplete, path+"."+part.name, "a template needs apiVersion, kind and name"), sameName)

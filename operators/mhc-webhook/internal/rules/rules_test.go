@@ -13,20 +13,20 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"fleetops.dev/operators/mhc-webhook/internal/mhc"
-	"fleetops.dev/operators/mhc-webhook/internal/mhctest"
+	"fleetops.dev/operators/mhc-webhook/internal/api"
+	"fleetops.dev/operators/mhc-webhook/internal/apitest"
 	"fleetops.dev/operators/mhc-webhook/internal/rules"
 )
 
 // An edit is a merge patch to a clean object, for each version that can say it.
-type edit map[*mhc.Version]string
+type edit map[*api.Version]string
 
-func both(patch string) edit   { return edit{mhc.V1Beta1: patch, mhc.V1Beta2: patch} }
-func v1beta1(spec string) edit { return edit{mhc.V1Beta1: "spec: {" + spec + "}"} }
-func v1beta2(spec string) edit { return edit{mhc.V1Beta2: "spec: {" + spec + "}"} }
+func both(patch string) edit   { return edit{api.V1Beta1: patch, api.V1Beta2: patch} }
+func v1beta1(spec string) edit { return edit{api.V1Beta1: "spec: {" + spec + "}"} }
+func v1beta2(spec string) edit { return edit{api.V1Beta2: "spec: {" + spec + "}"} }
 
 func spelled(first, second string) edit {
-	return edit{mhc.V1Beta1: "spec: {" + first + "}", mhc.V1Beta2: "spec: {" + second + "}"}
+	return edit{api.V1Beta1: "spec: {" + first + "}", api.V1Beta2: "spec: {" + second + "}"}
 }
 
 func selector(labels, expressions string) edit {
@@ -69,32 +69,32 @@ func conditions(nodes, machines []string) edit {
 
 func nodes(entries ...string) edit { return conditions(entries, nil) }
 
-func only(version *mhc.Version, e edit) edit { return edit{version: e[version]} }
+func only(version *api.Version, e edit) edit { return edit{version: e[version]} }
 
 // The paths are written out here, so that a wrong one in the product fails a test.
-var paths = map[*mhc.Version]*strings.Replacer{
-	mhc.V1Beta1: strings.NewReplacer("STARTUP", "spec.nodeStartupTimeout", "NODES", "spec.unhealthyConditions", "MACHINES", "spec.unhealthyMachineConditions",
+var paths = map[*api.Version]*strings.Replacer{
+	api.V1Beta1: strings.NewReplacer("STARTUP", "spec.nodeStartupTimeout", "NODES", "spec.unhealthyConditions", "MACHINES", "spec.unhealthyMachineConditions",
 		"TIMEOUT", "timeout", "LIMIT", "spec.maxUnhealthy", "RANGE", "spec.unhealthyRange", "TEMPLATE", "spec.remediationTemplate"),
-	mhc.V1Beta2: strings.NewReplacer("STARTUP", "spec.checks.nodeStartupTimeoutSeconds", "NODES", "spec.checks.unhealthyNodeConditions",
+	api.V1Beta2: strings.NewReplacer("STARTUP", "spec.checks.nodeStartupTimeoutSeconds", "NODES", "spec.checks.unhealthyNodeConditions",
 		"MACHINES", "spec.checks.unhealthyMachineConditions", "TIMEOUT", "timeoutSeconds", "LIMIT", "spec.remediation.triggerIf.unhealthyLessThanOrEqualTo",
 		"RANGE", "spec.remediation.triggerIf.unhealthyInRange", "TEMPLATE", "spec.remediation.templateRef"),
 }
 
-type survey rules.Survey
-
-func (s survey) Survey(*mhc.Check) rules.Survey { return rules.Survey(s) }
+func lookupOf(related rules.Related) rules.Lookup {
+	return func(*api.Check, api.Scope) rules.Related { return related }
+}
 
 type row struct {
 	edit edit
 	// want holds each finding as Kubernetes would print it, with * for any text.
 	want   []string
-	survey survey
+	lookup rules.Lookup
 }
 
 func finds(e edit, want ...string) row { return row{edit: e, want: want} }
 
 func (r row) among(machines, matched int, overlaps ...rules.Overlap) row {
-	r.survey = survey{machines, matched, overlaps}
+	r.lookup = lookupOf(rules.Related{Machines: machines, Matched: matched, Overlaps: overlaps})
 	return r
 }
 
@@ -102,78 +102,78 @@ const whole = "apiVersion: x.io/v1, kind: RebootTemplate, name: x"
 
 var denials = map[string]row{
 	"clean":                      finds(both("")),
-	"M6 operator":                finds(selector("{}", "[{key: a, operator: in}]"), `spec.selector: Invalid value: *"in" is not a valid label selector operator [selector-invalid]`),
-	"M6 the same fault each run": finds(selector("{-c: a, -a: a, -b: a}", "null"), `spec.selector: Invalid value: *key: Invalid value: "-a"*[selector-invalid]`),
-	"M7":                         finds(selector("null", "[]"), "spec.selector: Required value: selector must not be empty [selector-empty]"),
-	"M8":                         finds(selector("{cluster.x-k8s.io/cluster-name: b}", "null"), "spec.selector: Invalid value: *names another cluster*[selector-other-cluster]"),
-	"M8 its own":                 finds(selector("{cluster.x-k8s.io/cluster-name: a}", "null")),
-	"M10 29":                     finds(startup(29), "STARTUP: Invalid value: *must be at least 30s*[startup-too-short]"),
-	"M10 negative":               finds(startup(-60), "STARTUP: Invalid value: *must be at least 30s*[startup-too-short]"),
-	"M10 29.9":                   finds(v1beta1("nodeStartupTimeout: 29.9s"), "STARTUP: *[startup-too-short]"),
-	"M10 30":                     finds(startup(30)),
-	"M10 zero":                   finds(startup(0)),
-	"M11 quoted":                 finds(limit(`"3"`), `LIMIT: Invalid value: "3": must be either an int or a percentage*[limit-invalid]`),
-	"M11 fraction":               finds(limit("2.5%"), "LIMIT: *[limit-invalid]"),
-	"M11 two signs":              finds(limit("5%%"), "LIMIT: *[limit-invalid]"),
-	"M11 plus":                   finds(limit("+5%")),
-	"M12 number":                 finds(limit("-1"), "LIMIT: Invalid value: -1: *[limit-negative]"),
-	"M12 percentage":             finds(limit("-5%"), "LIMIT: Invalid value: *[limit-negative]"),
-	"M13 order":                  finds(inRange("[10-9]"), "RANGE: Invalid value: *[range-invalid]"),
-	"M13 size":                   finds(inRange("[0-4294967296]"), "RANGE: Invalid value: *[range-invalid]"),
-	"M13 past 64 bits":           finds(inRange("[0-99999999999999999999]"), "RANGE: *[range-invalid]"),
-	"M13 widest":                 finds(inRange("[4294967295-4294967295]")),
-	"M13 shape is the schema's":  finds(inRange("5-2")),
-	"M14 In":                     finds(onCluster("In", "[b]"), "spec.selector.matchExpressions[1]: Invalid value: *[selector-excludes-cluster]"),
-	"M14 NotIn":                  finds(onCluster("NotIn", "[b, a]"), "spec.selector.matchExpressions[1]: *[selector-excludes-cluster]"),
-	"M14 DoesNotExist":           finds(onCluster("DoesNotExist", "[]"), "spec.selector.matchExpressions[1]: *[selector-excludes-cluster]"),
-	"M14 In with it":             finds(onCluster("In", "[b, a]")),
-	"M14 NotIn without it":       finds(onCluster("NotIn", "[b]")),
-	"M14 Exists":                 finds(onCluster("Exists", "[]")),
-	"M14 only if it parses":      finds(onCluster("DoesNotExist", "[a]"), "spec.selector: *[selector-invalid]"),
-	"M15": finds(only(mhc.V1Beta1, conditions([]string{"A True -1"}, []string{"A True -0.9", "B True -5"})),
+	"invalid selector, operator": finds(selector("{}", "[{key: a, operator: in}]"), `spec.selector: Invalid value: *"in" is not a valid label selector operator [selector-invalid]`),
+	"invalid selector, the same fault each run": finds(selector("{-c: a, -a: a, -b: a}", "null"), `spec.selector: Invalid value: *key: Invalid value: "-a"*[selector-invalid]`),
+	"empty selector":                        finds(selector("null", "[]"), "spec.selector: Required value: selector must not be empty [selector-empty]"),
+	"selector names a cluster":              finds(selector("{cluster.x-k8s.io/cluster-name: b}", "null"), "spec.selector: Invalid value: *names another cluster*[selector-other-cluster]"),
+	"selector names a cluster, its own":     finds(selector("{cluster.x-k8s.io/cluster-name: a}", "null")),
+	"startup timeout, 29":                   finds(startup(29), "STARTUP: Invalid value: *must be at least 30s*[startup-too-short]"),
+	"startup timeout, negative":             finds(startup(-60), "STARTUP: Invalid value: *must be at least 30s*[startup-too-short]"),
+	"startup timeout, 29.9":                 finds(v1beta1("nodeStartupTimeout: 29.9s"), "STARTUP: *[startup-too-short]"),
+	"startup timeout, 30":                   finds(startup(30)),
+	"startup timeout, zero":                 finds(startup(0)),
+	"limit spelling, quoted":                finds(limit(`"3"`), `LIMIT: Invalid value: "3": must be either an int or a percentage*[limit-invalid]`),
+	"limit spelling, fraction":              finds(limit("2.5%"), "LIMIT: *[limit-invalid]"),
+	"limit spelling, two signs":             finds(limit("5%%"), "LIMIT: *[limit-invalid]"),
+	"limit spelling, plus":                  finds(limit("+5%")),
+	"negative limit, number":                finds(limit("-1"), "LIMIT: Invalid value: -1: *[limit-negative]"),
+	"negative limit, percentage":            finds(limit("-5%"), "LIMIT: Invalid value: *[limit-negative]"),
+	"range, order":                          finds(inRange("[10-9]"), "RANGE: Invalid value: *[range-invalid]"),
+	"range, size":                           finds(inRange("[0-4294967296]"), "RANGE: Invalid value: *[range-invalid]"),
+	"range, past 64 bits":                   finds(inRange("[0-99999999999999999999]"), "RANGE: *[range-invalid]"),
+	"range, widest":                         finds(inRange("[4294967295-4294967295]")),
+	"range, shape is the schema's":          finds(inRange("5-2")),
+	"cluster expression, In":                finds(onCluster("In", "[b]"), "spec.selector.matchExpressions[1]: Invalid value: *[selector-excludes-cluster]"),
+	"cluster expression, NotIn":             finds(onCluster("NotIn", "[b, a]"), "spec.selector.matchExpressions[1]: *[selector-excludes-cluster]"),
+	"cluster expression, DoesNotExist":      finds(onCluster("DoesNotExist", "[]"), "spec.selector.matchExpressions[1]: *[selector-excludes-cluster]"),
+	"cluster expression, In with it":        finds(onCluster("In", "[b, a]")),
+	"cluster expression, NotIn without it":  finds(onCluster("NotIn", "[b]")),
+	"cluster expression, Exists":            finds(onCluster("Exists", "[]")),
+	"cluster expression, only if it parses": finds(onCluster("DoesNotExist", "[a]"), "spec.selector: *[selector-invalid]"),
+	"negative timeout": finds(only(api.V1Beta1, conditions([]string{"A True -1"}, []string{"A True -0.9", "B True -5"})),
 		"NODES[0].TIMEOUT: Invalid value: *[timeout-negative]", "MACHINES[1].TIMEOUT: Invalid value: *[timeout-negative]"),
-	"M15 not in v1beta2": finds(only(mhc.V1Beta2, nodes("A True -1"))),
-	"M16": finds(only(mhc.V1Beta1, template("kind: RebootTemplate")),
+	"negative timeout, not in v1beta2": finds(only(api.V1Beta2, nodes("A True -1"))),
+	"partial template": finds(only(api.V1Beta1, template("kind: RebootTemplate")),
 		"TEMPLATE.apiVersion: Required value: *[template-incomplete]", "TEMPLATE.name: Required value: *[template-incomplete]"),
-	"M16 none is no template":   finds(template("namespace: other")),
-	"M16 not in v1beta2":        finds(only(mhc.V1Beta2, template("name: x, namespace: other"))),
-	"M17a":                      finds(only(mhc.V1Beta1, nodes()), "NODES: Forbidden: must have at least one entry [conditions-missing]"),
-	"M17a machine entries only": finds(conditions(nil, []string{"A True 5"})),
-	"M17b":                      finds(only(mhc.V1Beta1, template(whole+", namespace: other")), "TEMPLATE.namespace: Invalid value: *must match metadata.namespace; remove this field*[template-other-namespace]"),
-	"M17b its own":              finds(template(whole + ", namespace: team")),
-	"M17c":                      finds(v1beta1("nodeStartupTimeout: 500ms"), "STARTUP: Invalid value: *must be at least 30s*[startup-cut-to-zero]"),
-	"M17c negative":             finds(v1beta1("nodeStartupTimeout: -1ns"), "STARTUP: *[startup-cut-to-zero]"),
+	"partial template, none is no template": finds(template("namespace: other")),
+	"partial template, not in v1beta2":      finds(only(api.V1Beta2, template("name: x, namespace: other"))),
+	"no conditions":                         finds(only(api.V1Beta1, nodes()), "NODES: Forbidden: must have at least one entry [conditions-missing]"),
+	"no conditions, machine entries only":   finds(conditions(nil, []string{"A True 5"})),
+	"template namespace":                    finds(only(api.V1Beta1, template(whole+", namespace: other")), "TEMPLATE.namespace: Invalid value: *must match metadata.namespace; remove this field*[template-other-namespace]"),
+	"template namespace, its own":           finds(template(whole + ", namespace: team")),
+	"startup under a second":                finds(v1beta1("nodeStartupTimeout: 500ms"), "STARTUP: Invalid value: *must be at least 30s*[startup-cut-to-zero]"),
+	"startup under a second, negative":      finds(v1beta1("nodeStartupTimeout: -1ns"), "STARTUP: *[startup-cut-to-zero]"),
 }
 
 var warnings = map[string]row{
-	"W2 number":             finds(limit("0"), "LIMIT: *[never-remediates]"),
-	"W2 percentage":         finds(limit("0%"), "LIMIT: *[never-remediates]"),
-	"W2 range":              finds(inRange("[0-0]"), "RANGE: *[never-remediates]"),
-	"W3":                    finds(limit("101%"), "LIMIT: *[limit-above-100]"),
-	"W3 not for a number":   finds(limit("101")),
-	"W4":                    finds(trigger("100", `"[1-2]"`), "LIMIT: *RANGE is set*[limit-ignored]"),
-	"W4 in place of M12":    finds(trigger("-1", `"[1-2]"`), "LIMIT: *[limit-ignored]"),
-	"W4 in place of W2":     finds(trigger("0", `"[1-2]"`), "LIMIT: *[limit-ignored]"),
-	"W4 not for 100%":       finds(trigger("100%", `"[1-2]"`)),
-	"W5 Ready":              finds(nodes("Ready False 9", "Ready True 9"), "NODES[1]: *[condition-healthy]"),
-	"W5 pressure":           finds(nodes("MemoryPressure False 9", "DiskPressure False 9", "PIDPressure False 9", "NetworkUnavailable False 9"), slices.Repeat([]string{"NODES[*[condition-healthy]"}, 4)...),
-	"W5 unhealthy states":   finds(nodes("DiskPressure True 9", "Custom False 9")),
-	"W5 W6 W7 nodes only":   finds(conditions(nil, []string{"DiskPressure False 9", "Ready false 0"})),
-	"W6":                    finds(nodes("Ready false 9"), "NODES[0].status: *[status-misspelled]"),
-	"W7":                    finds(nodes("Custom True 0", "Ready False 0"), "NODES[1].TIMEOUT: *[ready-timeout-zero]"),
-	"W7 cut to zero":        finds(only(mhc.V1Beta1, nodes("Ready False 0.9")), "NODES[0].TIMEOUT: *[ready-timeout-zero]"),
-	"W8":                    finds(conditions([]string{"A True 1", "A False 1", "A True 2"}, []string{"A True 1", "A True 1"}), "NODES[2]: *entry 0*[condition-repeated]", "MACHINES[1]: *[condition-repeated]"),
-	"W9":                    finds(v1beta2("checks: {unhealthyNodeConditions: null}"), "NODES: *[startup-only]"),
-	"W10":                   finds(selector("null", "[{key: cluster.x-k8s.io/cluster-name, operator: Exists}]"), "spec.selector: *[whole-cluster]"),
-	"W10 not with a limit":  finds(v1beta1("maxUnhealthy: 99%, selector: {matchLabels: {pool: null, cluster.x-k8s.io/cluster-name: a}}")),
-	"W10 not with a range":  finds(v1beta1(`unhealthyRange: "[0-2]", selector: {matchLabels: {pool: null, cluster.x-k8s.io/cluster-name: a}}`)),
-	"W11":                   finds(template("apiVersion: x.io/v1, kind: Reboot, name: x"), "TEMPLATE.kind: *[template-kind]"),
-	"W12":                   finds(both(""), `spec.selector: *equals*"twin"*[overlap]`, `spec.selector: *same Machines*"wide"*[overlap]`).among(1, 1, rules.Overlap{Name: "twin", EqualSelector: true}, rules.Overlap{Name: "wide"}),
-	"W13":                   finds(both(""), "spec.selector: *none of the 3 *[no-machines]").among(3, 0),
-	"W14":                   finds(limit("33%"), "LIMIT: *33% of the 3 *[limit-rounds-to-zero]").among(9, 3),
-	"W14 rounds to one":     finds(limit("25%")).among(9, 4),
-	"W14 not with no match": finds(limit("25%")),
-	"W14 not with a range":  finds(trigger("33%", `"[1-2]"`), "LIMIT: *[limit-ignored]").among(9, 3),
+	"zero limit, number":                                 finds(limit("0"), "LIMIT: *[never-remediates]"),
+	"zero limit, percentage":                             finds(limit("0%"), "LIMIT: *[never-remediates]"),
+	"zero limit, range":                                  finds(inRange("[0-0]"), "RANGE: *[never-remediates]"),
+	"over 100%":                                          finds(limit("101%"), "LIMIT: *[limit-above-100]"),
+	"over 100%, not for a number":                        finds(limit("101")),
+	"limit beside a range":                               finds(trigger("100", `"[1-2]"`), "LIMIT: *RANGE is set*[limit-ignored]"),
+	"limit beside a range, in place of limit-negative":   finds(trigger("-1", `"[1-2]"`), "LIMIT: *[limit-ignored]"),
+	"limit beside a range, in place of never-remediates": finds(trigger("0", `"[1-2]"`), "LIMIT: *[limit-ignored]"),
+	"limit beside a range, not for 100%":                 finds(trigger("100%", `"[1-2]"`)),
+	"healthy condition, Ready":                           finds(nodes("Ready False 9", "Ready True 9"), "NODES[1]: *[condition-healthy]"),
+	"healthy condition, pressure":                        finds(nodes("MemoryPressure False 9", "DiskPressure False 9", "PIDPressure False 9", "NetworkUnavailable False 9"), slices.Repeat([]string{"NODES[*[condition-healthy]"}, 4)...),
+	"healthy condition, unhealthy states":                finds(nodes("DiskPressure True 9", "Custom False 9")),
+	"node rules spare machine entries":                   finds(conditions(nil, []string{"DiskPressure False 9", "Ready false 0"})),
+	"misspelt status":                                    finds(nodes("Ready false 9"), "NODES[0].status: *[status-misspelled]"),
+	"Ready with no timeout":                              finds(nodes("Custom True 0", "Ready False 0"), "NODES[1].TIMEOUT: *[ready-timeout-zero]"),
+	"Ready with no timeout, cut to zero":                 finds(only(api.V1Beta1, nodes("Ready False 0.9")), "NODES[0].TIMEOUT: *[ready-timeout-zero]"),
+	"repeated condition":                                 finds(conditions([]string{"A True 1", "A False 1", "A True 2"}, []string{"A True 1", "A True 1"}), "NODES[2]: *entry 0*[condition-repeated]", "MACHINES[1]: *[condition-repeated]"),
+	"startup only":                                       finds(v1beta2("checks: {unhealthyNodeConditions: null}"), "NODES: *[startup-only]"),
+	"whole cluster":                                      finds(selector("null", "[{key: cluster.x-k8s.io/cluster-name, operator: Exists}]"), "spec.selector: *[whole-cluster]"),
+	"whole cluster, not with a limit":                    finds(v1beta1("maxUnhealthy: 99%, selector: {matchLabels: {pool: null, cluster.x-k8s.io/cluster-name: a}}")),
+	"whole cluster, not with a range":                    finds(v1beta1(`unhealthyRange: "[0-2]", selector: {matchLabels: {pool: null, cluster.x-k8s.io/cluster-name: a}}`)),
+	"template kind":                                      finds(template("apiVersion: x.io/v1, kind: Reboot, name: x"), "TEMPLATE.kind: *[template-kind]"),
+	"overlap":                                            finds(both(""), `spec.selector: *equals*"twin"*[overlap]`, `spec.selector: *same Machines*"wide"*[overlap]`).among(1, 1, rules.Overlap{Name: "twin", EqualSelector: true}, rules.Overlap{Name: "wide"}),
+	"no Machines":                                        finds(both(""), "spec.selector: *none of the 3 *[no-machines]").among(3, 0),
+	"rounding":                                           finds(limit("33%"), "LIMIT: *33% of the 3 *[limit-rounds-to-zero]").among(9, 3),
+	"rounding, rounds to one":                            finds(limit("25%")).among(9, 4),
+	"rounding, not with no match":                        finds(limit("25%")),
+	"rounding, not with a range":                         finds(trigger("33%", `"[1-2]"`), "LIMIT: *[limit-ignored]").among(9, 3),
 }
 
 func policy(t *testing.T, levels ...string) *rules.Policy {
@@ -184,7 +184,7 @@ func policy(t *testing.T, levels ...string) *rules.Policy {
 	return p
 }
 
-func forEach(t *testing.T, rows map[string]row, test func(*testing.T, *mhc.Version, string, row)) {
+func forEach(t *testing.T, rows map[string]row, test func(*testing.T, *api.Version, string, row)) {
 	for name, row := range rows {
 		for version, patch := range row.edit {
 			t.Run(name+" "+version.Name, func(t *testing.T) { test(t, version, patch, row) })
@@ -192,7 +192,7 @@ func forEach(t *testing.T, rows map[string]row, test func(*testing.T, *mhc.Versi
 	}
 }
 
-func assertFinds(t *testing.T, version *mhc.Version, want []string, level rules.Level, findings []rules.Finding) {
+func assertFinds(t *testing.T, version *api.Version, want []string, level rules.Level, findings []rules.Finding) {
 	require.Len(t, findings, len(want), "%v", findings)
 	for i, finding := range findings {
 		pattern := strings.ReplaceAll(regexp.QuoteMeta(paths[version].Replace(want[i])), `\*`, ".*")
@@ -202,36 +202,36 @@ func assertFinds(t *testing.T, version *mhc.Version, want []string, level rules.
 }
 
 func TestDenials(t *testing.T) {
-	forEach(t, denials, func(t *testing.T, version *mhc.Version, patch string, row row) {
-		assertFinds(t, version, row.want, rules.Deny, policy(t).Judge(mhctest.View(t, version, patch), nil, nil))
+	forEach(t, denials, func(t *testing.T, version *api.Version, patch string, row row) {
+		assertFinds(t, version, row.want, rules.Deny, policy(t).Judge(apitest.View(t, version, patch), nil, nil))
 	})
 }
 
 func TestWarnings(t *testing.T) {
-	forEach(t, warnings, func(t *testing.T, version *mhc.Version, patch string, row row) {
-		view, p := mhctest.View(t, version, patch), policy(t, "whole-cluster=warn")
-		assertFinds(t, version, row.want, rules.Warn, p.Judge(view, nil, row.survey))
-		assert.Empty(t, p.Judge(view, mhctest.View(t, version, patch, "metadata: {labels: null}"), row.survey), "the spec is unchanged")
+	forEach(t, warnings, func(t *testing.T, version *api.Version, patch string, row row) {
+		view, p := apitest.View(t, version, patch), policy(t, "whole-cluster=warn")
+		assertFinds(t, version, row.want, rules.Warn, p.Judge(view, nil, row.lookup))
+		assert.Empty(t, p.Judge(view, apitest.View(t, version, patch, "metadata: {labels: null}"), row.lookup), "the spec is unchanged")
 	})
 }
 
-func TestW10_IsOffByDefault(t *testing.T) {
-	assert.Empty(t, policy(t).Judge(mhctest.View(t, mhc.V1Beta2, warnings["W10"].edit[mhc.V1Beta2]), nil, nil))
+func TestWholeClusterIsOffByDefault(t *testing.T) {
+	assert.Empty(t, policy(t).Judge(apitest.View(t, api.V1Beta2, warnings["whole cluster"].edit[api.V1Beta2]), nil, nil))
 }
 
-func TestM9_ClusterNameIsImmutableWithNoExcuse(t *testing.T) {
+func TestClusterNameIsImmutableWithNoExemption(t *testing.T) {
 	for version := range paths {
-		moved := mhctest.View(t, version, "spec: {clusterName: b}", fromTopology)
-		assertFinds(t, version, []string{"spec.clusterName: Forbidden: field is immutable [cluster-name-changed]"}, rules.Deny, policy(t).Judge(moved, mhctest.View(t, version), nil))
+		moved := apitest.View(t, version, "spec: {clusterName: b}", fromTopology)
+		assertFinds(t, version, []string{"spec.clusterName: Forbidden: field is immutable [cluster-name-changed]"}, rules.Deny, policy(t).Judge(moved, apitest.View(t, version), nil))
 	}
 }
 
-func TestM10_TheMinimumIsAFlag(t *testing.T) {
+func TestTheShortestStartupTimeoutIsAFlag(t *testing.T) {
 	p := policy(t)
 	for minimum, want := range map[time.Duration][]string{0: nil, 5 * time.Second: nil, time.Minute: {"STARTUP: *must be at least 60s*"}} {
 		p.MinStartup = minimum
 		require.NoError(t, p.Validate())
-		assertFinds(t, mhc.V1Beta2, want, rules.Deny, p.Judge(mhctest.View(t, mhc.V1Beta2, startup(5)[mhc.V1Beta2]), nil, nil))
+		assertFinds(t, api.V1Beta2, want, rules.Deny, p.Judge(apitest.View(t, api.V1Beta2, startup(5)[api.V1Beta2]), nil, nil))
 	}
 	for _, p.MinStartup = range []time.Duration{-time.Second, 1500 * time.Millisecond, 11 * time.Minute} {
 		assert.ErrorContains(t, p.Validate(), "--min-node-startup-timeout")
@@ -241,8 +241,8 @@ func TestM10_TheMinimumIsAFlag(t *testing.T) {
 func TestAWarningIsOneShortLineFromFieldToName(t *testing.T) {
 	long := strings.Repeat("é\\n", 200)
 	findings := policy(t).Judge(
-		mhctest.View(t, mhc.V1Beta1, fromTopology, `spec: {unhealthyConditions: [{type: a, status: "`+long+`"}], remediationTemplate: {kind: "`+long+`"}}`),
-		nil, survey{Overlaps: []rules.Overlap{{Name: strings.Repeat("é", 253)}, {Name: "a" + strings.Repeat("é", 253)}}})
+		apitest.View(t, api.V1Beta1, fromTopology, `spec: {unhealthyConditions: [{type: a, status: "`+long+`"}], remediationTemplate: {kind: "`+long+`"}}`),
+		nil, lookupOf(rules.Related{Overlaps: []rules.Overlap{{Name: strings.Repeat("é", 253)}, {Name: "a" + strings.Repeat("é", 253)}}}))
 	require.Len(t, findings, 6)
 	for _, finding := range findings {
 		line := finding.Warning()

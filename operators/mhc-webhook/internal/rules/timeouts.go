@@ -6,7 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"fleetops.dev/operators/mhc-webhook/internal/mhc"
+	"fleetops.dev/operators/mhc-webhook/internal/api"
 )
 
 func (j *judgement) startup() {
@@ -26,20 +26,20 @@ func (j *judgement) startup() {
 
 // spell writes a duration as the object's version does.
 func (j *judgement) spell(duration time.Duration) any {
-	if j.Version == mhc.V1Beta1 {
+	if j.Version.IsV1Beta1() {
 		return duration.String()
 	}
 	return int64(duration / time.Second)
 }
 
 func (j *judgement) conditions() {
-	var old mhc.Spec
+	var old api.Spec
 	if j.old != nil {
 		old = j.old.Spec
 	}
 	if len(j.NodeConditions)+len(j.MachineConditions) == 0 {
 		unchanged := j.old != nil && len(old.NodeConditions)+len(old.MachineConditions) == 0
-		if j.Version == mhc.V1Beta1 {
+		if j.Version.IsV1Beta1() {
 			j.report(forbidden(conditionsMissing, j.Version.NodeConditions, "must have at least one entry"), unchanged)
 		} else {
 			j.report(required(startupOnly, j.Version.NodeConditions, "no condition is checked, so a node that fails after it has started is not remediated; add an entry"), unchanged)
@@ -53,8 +53,8 @@ var healthyStatus = map[string]string{
 	"Ready": "True", "MemoryPressure": "False", "DiskPressure": "False", "PIDPressure": "False", "NetworkUnavailable": "False",
 }
 
-func (j *judgement) conditionList(path string, entries, oldEntries []mhc.Condition) {
-	var old sets.Set[mhc.Condition]
+func (j *judgement) conditionList(path string, entries, oldEntries []api.Condition) {
+	var old sets.Set[api.Condition]
 	firstOf := map[[2]string]int{}
 	for i, entry := range entries {
 		fault := func(rule *Rule, child string, value any, detail string) {
@@ -64,7 +64,7 @@ func (j *judgement) conditionList(path string, entries, oldEntries []mhc.Conditi
 			j.report(invalid(rule, fmt.Sprintf("%s[%d]%s", path, i, child), value, detail), old.Has(entry))
 		}
 		// The schema of v1beta2 refuses these itself.
-		if entry.Timeout < 0 && j.Version == mhc.V1Beta1 {
+		if entry.Timeout < 0 && j.Version.IsV1Beta1() {
 			fault(timeoutNegative, "."+j.Version.Timeout, j.spell(entry.Timeout), "must not be negative")
 		}
 		if first, repeated := firstOf[[2]string{entry.Type, entry.Status}]; repeated {

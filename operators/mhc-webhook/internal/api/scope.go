@@ -1,0 +1,71 @@
+package api
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
+
+	"fleetops.dev/pkg/annotation"
+)
+
+// ClusterLabel is what Cluster API finds a cluster's Machines by.
+const ClusterLabel = string(annotation.ClusterName)
+
+// Scope is a selector as it acts on the Machines of its cluster.
+type Scope struct {
+	labels.Selector
+	// Identity is the same for selectors that differ only in spelling and order.
+	Identity string
+}
+
+// ScopeOf parses a selector. Cluster API sets the cluster label in matchLabels
+// itself, so requirements that only repeat it are left out.
+func ScopeOf(selector *metav1.LabelSelector, cluster string) (Scope, error) {
+	parsed, err := parseSelector(selector)
+	if err != nil {
+		return Scope{}, err
+	}
+	requirements, _ := parsed.Requirements()
+	requirements = slices.DeleteFunc(requirements, func(r labels.Requirement) bool {
+		return r.Key() == ClusterLabel && (r.Operator() == selection.Equals || r.Matches(labels.Set{ClusterLabel: cluster}))
+	})
+	terms := make([]string, len(requirements))
+	for i, requirement := range requirements {
+		operator := requirement.Operator()
+		if operator == selection.Equals {
+			operator = selection.In
+		}
+		values := requirement.ValuesUnsorted()
+		slices.Sort(values)
+		terms[i] = requirement.Key() + " " + string(operator) + " " + strings.Join(slices.Compact(values), ",")
+	}
+	slices.Sort(terms)
+	return Scope{labels.NewSelector().Add(requirements...), strings.Join(slices.Compact(terms), ";")}, nil
+}
+
+// ExcludesCluster reports whether an expression rules out every Machine of a cluster.
+func ExcludesCluster(expression metav1.LabelSelectorRequirement, cluster string) bool {
+	if expression.Key != ClusterLabel {
+		return false
+	}
+	parsed, err := metav1.LabelSelectorAsSelector(&metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{expression}})
+	return err == nil && !parsed.Matches(labels.Set{ClusterLabel: cluster})
+}
+
+// parseSelector names the same fault each time, unlike apimachinery's parser, which walks a map.
+func parseSelector(selector *metav1.LabelSelector) (labels.Selector, error) {
+	parsed, err := metav1.LabelSelectorAsSelector(selector)
+	if err == nil {
+		return parsed, nil
+	}
+	for _, key := range slices.Sorted(maps.Keys(selector.MatchLabels)) {
+		if _, err := labels.NewRequirement(key, selection.Equals, []string{selector.MatchLabels[key]}); err != nil {
+			return nil, err
+		}
+	}
+	return nil, err
+}

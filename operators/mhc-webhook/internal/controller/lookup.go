@@ -1,0 +1,146 @@
+package controller
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync/atomic"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	toolscache "k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"fleetops.dev/operators/mhc-webhook/internal/api"
+	"fleetops.dev/operators/mhc-webhook/internal/rules"
+	"fleetops.dev/pkg/kube"
+	"fleetops.dev/pkg/operator"
+)
+
+// byCluster indexes both kinds by their cluster's name, and Machines also by that name with each label.
+const byCluster = "cluster"
+
+func withLabel(cluster, key, value string) string { return cluster + " " + key + "=" + value }
+
+// lookups answers from the caches of the current Manager. It never waits for
+// them: while they cannot answer, the rules that need them are skipped.
+type lookups struct {
+	caches  atomic.Pointer[lookupCaches]
+	skipped prometheus.Counter
+}
+
+type lookupCaches struct{ machines, checks kindCache }
+
+// kindCache has no cache if its kind is not served. There are then no objects of it.
+type kindCache struct {
+	cache *operator.OptionalCache
+	kind  schema.GroupVersionKind
+}
+
+func newLookups(registry prometheus.Registerer) *lookups {
+	return &lookups{skipped: promauto.With(registry).NewCounter(prometheus.CounterOpts{
+		Name: "mhc_webhook_lookups_skipped_total",
+		Help: "Writes judged without looking at Machines and other MachineHealthChecks, because those could not be read.",
+	})}
+}
+
+func (l *lookups) setupWithManager(ctx context.Context, mgr *operator.Manager) (err error) {
+	caches := new(lookupCaches)
+	if caches.machines, err = watchKind(mgr, api.MachineKind, new(metav1.PartialObjectMetadata), machineKeys); err != nil {
+		return err
+	}
+	checkKeys := func(check client.Object) []string { return []string{check.(*api.MachineHealthCheck).ClusterName} }
+	if caches.checks, err = watchKind(mgr, api.HealthCheckKind, new(api.MachineHealthCheck), checkKeys); err != nil {
+		return err
+	}
+	l.caches.Store(caches)
+	context.AfterFunc(ctx, func() { l.caches.CompareAndSwap(caches, nil) })
+	return nil
+}
+
+func machineKeys(machine client.Object) []string {
+	cluster := machine.GetLabels()[api.ClusterLabel]
+	keys := []string{cluster}
+	for key, value := range machine.GetLabels() {
+		if key != api.ClusterLabel {
+			keys = append(keys, withLabel(cluster, key, value))
+		}
+	}
+	return keys
+}
+
+func watchKind(mgr *operator.Manager, kind schema.GroupKind, object client.Object, keys client.IndexerFunc) (watched kindCache, err error) {
+	count := prometheus.NewGauge(prometheus.GaugeOpts{
+		Name: "mhc_webhook_cached_objects", Help: "Objects held for the warnings that look at other objects.",
+		ConstLabels: prometheus.Labels{"kind": kind.Kind},
+	})
+	mgr.RegisterMetrics(count)
+	version, err := mgr.ServedVersion(kind, api.V1Beta2.Name, api.V1Beta1.Name)
+	if version == "" {
+		return watched, err
+	}
+	watched.kind = kind.WithVersion(version)
+	object.GetObjectKind().SetGroupVersionKind(watched.kind)
+	options := cache.Options{DefaultTransform: kube.Transform(api.TrimMachine), DefaultUnsafeDisableDeepCopy: new(true)}
+	if watched.cache, err = mgr.NewOptionalCache(object, options, map[string]client.IndexerFunc{byCluster: keys}, func() {}); err != nil {
+		return watched, err
+	}
+	_, err = watched.cache.Informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
+		AddFunc:    func(any) { count.Inc() },
+		DeleteFunc: func(any) { count.Dec() },
+	})
+	return watched, err
+}
+
+func (k kindCache) list(list client.ObjectList, namespace, key string, options ...client.ListOption) error {
+	if k.cache == nil {
+		return nil
+	}
+	if err := k.cache.Err(); err != nil {
+		return err
+	}
+	list.GetObjectKind().SetGroupVersionKind(k.kind.GroupVersion().WithKind(k.kind.Kind + "List"))
+	return k.cache.List(context.Background(), list, append(options, client.InNamespace(namespace), client.MatchingFields{byCluster: key})...)
+}
+
+// related is a rules.Lookup.
+func (l *lookups) related(check *api.Check, scope api.Scope) rules.Related {
+	if caches := l.caches.Load(); caches != nil {
+		if related, err := caches.related(check, scope); err == nil {
+			return related
+		}
+	}
+	l.skipped.Inc()
+	return rules.Related{}
+}
+
+func (c *lookupCaches) related(check *api.Check, scope api.Scope) (related rules.Related, err error) {
+	key := check.ClusterName
+	for _, label := range slices.Sorted(maps.Keys(check.Selector.MatchLabels)) {
+		if label != api.ClusterLabel {
+			key = withLabel(check.ClusterName, label, check.Selector.MatchLabels[label])
+		}
+	}
+	var machines metav1.PartialObjectMetadataList
+	if err := c.machines.list(&machines, check.Namespace, key, client.MatchingLabelsSelector{Selector: scope.Selector}); err != nil {
+		return related, err
+	}
+	matched := make([]labels.Set, len(machines.Items))
+	for i := range machines.Items {
+		matched[i] = machines.Items[i].Labels
+	}
+	if len(matched) == 0 {
+		if err := c.machines.list(&machines, check.Namespace, check.ClusterName); err != nil {
+			return related, err
+		}
+	}
+	var others kube.List[api.MachineHealthCheck]
+	if err := c.checks.list(&others, check.Namespace, check.ClusterName); err != nil {
+		return related, err
+	}
+	return rules.Related{Machines: len(machines.Items), Matched: len(matched), Overlaps: rules.Overlaps(check.Name, scope, matched, others.Items)}, nil
+}
