@@ -119,7 +119,7 @@ func (c *Catalog) ask(ctx context.Context, q query) (Resource, error) {
 
 	likely, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Group: q.group, Kind: q.kind})
 	if q.kind == "" {
-		likely.Resource = q.plural
+		likely = schema.GroupVersionResource{Group: q.group, Resource: q.plural}
 	}
 	// CRDs are large, so read the likely one first.
 	if i := slices.Index(names, likely.GroupResource().String()); i >= 0 {
