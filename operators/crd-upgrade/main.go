@@ -2,17 +2,17 @@
 package main
 
 import (
-	"context"
 	_ "embed"
 
 	"github.com/spf13/cobra"
 
-	"fleetops.dev/operators/crd-upgrade/internal/command"
+	"fleetops.dev/operators/crd-upgrade/internal/api"
+	"fleetops.dev/operators/crd-upgrade/internal/cli"
 	"fleetops.dev/operators/crd-upgrade/internal/controller"
 	"fleetops.dev/pkg/operator"
 )
 
-//go:generate controller-gen crd paths=./internal/api output:crd:dir=../../charts/crd-upgrade/files
+//go:generate controller-gen object crd paths=./internal/api output:crd:dir=../../charts/crd-upgrade/files
 
 //go:embed VERSION
 var version string
@@ -26,9 +26,8 @@ func main() {
 		Controller: true,
 		Flags:      options.AddFlags,
 		Validate:   func(operator.Shard) error { return options.Validate() },
-		Setup: func(_ context.Context, runtime *operator.Runtime) error {
-			return controller.Setup(runtime, options)
-		},
-		Commands: []*cobra.Command{command.Render(), command.List()},
+		Scheme:     api.Scheme,
+		Setup:      options.Setup,
+		Commands:   []*cobra.Command{cli.Render(), cli.List()},
 	})
 }

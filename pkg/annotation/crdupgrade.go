@@ -1,10 +1,5 @@
 package annotation
 
-import (
-	"encoding/json"
-	"strings"
-)
-
 // Keys that people set on an InstanceGroup or UpgradeTrigger.
 const (
 	// CRDUpgrade hands an InstanceGroup to crd-upgrade: CRDUpgradeEnabled or CRDUpgradePaused.
@@ -40,39 +35,3 @@ const (
 
 // InstanceManager is the value of UpgradeManagedBy.
 const InstanceManager = "instance-manager"
-
-// UpgradeOwner is the value of Owner on a submitted resource.
-type UpgradeOwner struct{ Kind, Namespace, Name string }
-
-func (o UpgradeOwner) String() string { return o.Kind + "/" + o.Namespace + "/" + o.Name }
-
-// UpgradeOwnerOf returns the zero value if the annotation is absent or has another form.
-func UpgradeOwnerOf(object Annotated) UpgradeOwner {
-	parts := strings.Split(Owner.Get(object), "/")
-	if len(parts) != 3 || parts[1] == "" || parts[2] == "" {
-		return UpgradeOwner{}
-	}
-	return UpgradeOwner{Kind: parts[0], Namespace: parts[1], Name: parts[2]}
-}
-
-// OutcomeRule is the value of UpgradeOutcomeRule: how to tell that a resource has ended.
-type OutcomeRule struct {
-	// APIVersion is the version that Path was written for.
-	APIVersion string   `json:"apiVersion,omitempty"`
-	Path       string   `json:"path"`
-	Success    []string `json:"success"`
-	Failure    []string `json:"failure"`
-}
-
-func (r OutcomeRule) String() string {
-	text, _ := json.Marshal(r) // Strings always encode.
-	return string(text)
-}
-
-// OutcomeRuleOf returns the zero rule, which nothing meets, if the annotation is unreadable.
-func OutcomeRuleOf(object Annotated) (rule OutcomeRule) {
-	if json.Unmarshal([]byte(UpgradeOutcomeRule.Get(object)), &rule) != nil {
-		return OutcomeRule{}
-	}
-	return rule
-}

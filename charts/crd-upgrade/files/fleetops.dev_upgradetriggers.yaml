@@ -344,7 +344,7 @@ spec:
                 description: source is a hash of spec.source and of the source's UID.
                 type: string
               startedAt:
-                description: startedAt is when the run was first recorded.
+                description: startedAt is when the run or the Baseline was first recorded.
                 format: date-time
                 type: string
               touched:

@@ -22,7 +22,7 @@ spec: {}
 `, name, namespace, scalingGroup))[0].Ref()
 }
 
-func TestU13_ForbidWaitsAndThenRunsOnlyTheNewest(t *testing.T) {
+func TestForbidWaitsAndThenRunsOnlyTheNewest(t *testing.T) {
 	s := begin(t)
 	group := s.running(t, Group{})
 	first := group.Record(t).Resource.Name
@@ -40,7 +40,7 @@ func TestU13_ForbidWaitsAndThenRunsOnlyTheNewest(t *testing.T) {
 	group.Has(t, RollingUpgrades, "1/1", "2/1*")
 }
 
-func TestU13_ReplaceWaitsUntilTheOldOneIsGone(t *testing.T) {
+func TestReplaceWaitsUntilTheOldOneIsGone(t *testing.T) {
 	s := begin(t)
 	group := s.running(t, Group{Policy: "Replace"})
 	old := group.Record(t).Attempted()
@@ -56,7 +56,7 @@ func TestU13_ReplaceWaitsUntilTheOldOneIsGone(t *testing.T) {
 	group.Await(t, "Running 2/1")
 }
 
-func TestU13_AllowRunsBesideEverything(t *testing.T) {
+func TestAllowRunsBesideEverything(t *testing.T) {
 	s := begin(t)
 	submitAsUpstream(t, s.namespace, "theirs", ScalingGroup(s.namespace, "nodes"))
 	group := s.running(t, Group{Strategy: ByWorkflow, Policy: "ALLOW"})
@@ -66,7 +66,7 @@ func TestU13_AllowRunsBesideEverything(t *testing.T) {
 	assert.EqualValues(t, 1, s.process.Metrics(t).Sum("crd_upgrade_runs_total", "outcome=Superseded"))
 }
 
-func TestU13_UpstreamsResourcesAreAwaitedAndNeverTouched(t *testing.T) {
+func TestUpstreamsResourcesAreAwaitedAndNeverTouched(t *testing.T) {
 	s := begin(t)
 	group := s.baseline(t, Group{Strategy: ByWorkflow, Policy: "replace"})
 	scalingGroup := ScalingGroup(s.namespace, "nodes")
@@ -90,7 +90,7 @@ func TestU13_UpstreamsResourcesAreAwaitedAndNeverTouched(t *testing.T) {
 	assert.Empty(t, s.calls("patch", "workflows"))
 }
 
-func TestU13_ANamespaceOfUpstreamsThatCannotBeSeenIsNotTakenForEmpty(t *testing.T) {
+func TestANamespaceOfUpstreamsThatCannotBeSeenIsNotTakenForEmpty(t *testing.T) {
 	s := begin(t)
 	group := s.baseline(t, Group{})
 	c.PatchStatus(t, group.Ref, "status: {strategyResourceNamespace: default}")

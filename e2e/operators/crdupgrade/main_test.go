@@ -41,67 +41,67 @@ allowedNamespaces: [shared]
 	})
 }
 
-// site is a namespace with an operator to itself, so that its requests can be counted, held and failed.
-type site struct {
+// fixture is a namespace with an operator to itself, so that its requests can be counted, held and failed.
+type fixture struct {
 	namespace string
 	args      []string
 	proxy     *proxy.Proxy
 	process   *cluster.Process
 }
 
-func begin(t *testing.T, args ...string) *site {
+func begin(t *testing.T, args ...string) *fixture {
 	t.Parallel()
-	s := &site{namespace: c.Namespace(t), args: args, proxy: c.NewProxy(t)}
+	s := &fixture{namespace: c.Namespace(t), args: args, proxy: c.NewProxy(t)}
 	s.start(t)
 	return s
 }
 
-func (s *site) start(t *testing.T) {
+func (s *fixture) start(t *testing.T) {
 	s.process = release.Launch(t, cluster.Replica{Proxy: s.proxy, Args: append([]string{"--watch-namespace=" + s.namespace}, s.args...)})
 	s.process.AwaitReady(t)
 }
 
 // restart also forgets the requests so far.
-func (s *site) restart(t *testing.T) {
+func (s *fixture) restart(t *testing.T) {
 	s.process.Kill()
 	s.proxy.Reset()
 	s.start(t)
 }
 
 // baseline creates the group and waits for its first record.
-func (s *site) baseline(t *testing.T, group Group) Owner {
+func (s *fixture) baseline(t *testing.T, group Group) Owner {
 	owner := group.Create(t, c, s.namespace)
 	owner.Await(t, "Baseline 0/0")
 	return owner
 }
 
 // running also gives it version 2, and waits for the attempt.
-func (s *site) running(t *testing.T, group Group) Owner {
+func (s *fixture) running(t *testing.T, group Group) Owner {
 	owner := s.baseline(t, group)
 	owner.Launch(t, 2)
 	owner.Await(t, "Running 1/1")
 	return owner
 }
 
-func (s *site) trigger(t *testing.T, trigger Trigger) Owner {
+func (s *fixture) trigger(t *testing.T, trigger Trigger) Owner {
 	owner := trigger.Create(t, c, s.namespace)
 	owner.Await(t, "Baseline 0/0")
 	return owner
 }
 
 // catchUp returns once the operator has answered a change that was made after all others, and has come to rest.
-func (s *site) catchUp(t *testing.T) {
+func (s *fixture) catchUp(t *testing.T) {
 	c.Delete(t, s.baseline(t, Group{Name: "sentinel"}).Ref)
 	cluster.AwaitSilence(t, quietTime, s.proxy.Calls)
 }
 
 // calls returns the requests with that verb on a resource.
-func (s *site) calls(verb, resource string) []proxy.Request {
+func (s *fixture) calls(verb, resource string) []proxy.Request {
 	return slices.DeleteFunc(s.proxy.Requests(), func(r proxy.Request) bool { return r.Verb != verb || r.Resource != resource })
 }
 
 // strike gives the fault to such requests, that many times.
-func (s *site) strike(times int, verb, resource string, fault proxy.Fault) {
+func (s *fixture) strike(times int, verb, resource string, fault proxy.Fault) {
 	s.proxy.Intercept(func(r proxy.Request) proxy.Fault {
 		if r.Verb != verb || r.Resource != resource || times == 0 {
 			return proxy.Fault{}

@@ -11,7 +11,7 @@ import (
 	"fleetops.dev/e2e/cluster"
 )
 
-func TestU11_AnInvalidGroupCreatesNothingAndSpendsNothing(t *testing.T) {
+func TestAnInvalidGroupCreatesNothingAndSpendsNothing(t *testing.T) {
 	s := begin(t)
 	ru := ByRollingUpgrade
 	cases := map[string]struct {
@@ -54,7 +54,7 @@ func TestU11_AnInvalidGroupCreatesNothingAndSpendsNothing(t *testing.T) {
 	assert.Equal(t, "attempt 1 was submitted", record.Reason)
 }
 
-func TestU15_ARefusalByTheAPIServerIsNoOutcome(t *testing.T) {
+func TestARefusalByTheAPIServerIsNoOutcome(t *testing.T) {
 	s := begin(t)
 	trigger := s.trigger(t, Trigger{Template: strings.Replace(JobTemplate, "Never", "Always", 1)})
 	trigger.Publish(t, "b")

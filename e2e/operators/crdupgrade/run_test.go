@@ -17,7 +17,7 @@ import (
 
 func TestSamplesStartNothingUntilANewVersion(t *testing.T) {
 	t.Parallel()
-	s := &site{namespace: c.Namespace(t), proxy: c.NewProxy(t), args: []string{"--allowed-namespaces=instance-manager"}}
+	s := &fixture{namespace: c.Namespace(t), proxy: c.NewProxy(t), args: []string{"--allowed-namespaces=instance-manager"}}
 	c.EnsureNamespace(t, "instance-manager")
 	var handedOver, withheld []Owner
 	for _, file := range cluster.Samples(t, operator) {
@@ -62,7 +62,7 @@ func TestSamplesStartNothingUntilANewVersion(t *testing.T) {
 	}
 }
 
-func TestU15_WritesComeInOrderAndNothingElseIsAsked(t *testing.T) {
+func TestWritesComeInOrderAndNothingElseIsAsked(t *testing.T) {
 	s := begin(t)
 	group := s.running(t, Group{})
 	group.Succeed(t)
@@ -103,7 +103,7 @@ func TestU15_WritesComeInOrderAndNothingElseIsAsked(t *testing.T) {
 	}
 }
 
-func TestU1_PausedOrUnlockedSubmitsNothingButStillFollows(t *testing.T) {
+func TestPausedOrUnlockedSubmitsNothingButStillFollows(t *testing.T) {
 	s := begin(t)
 	group := s.running(t, Group{Policy: "allow"})
 	group.Annotate(t, mode, "paused")
@@ -122,7 +122,7 @@ func TestU1_PausedOrUnlockedSubmitsNothingButStillFollows(t *testing.T) {
 	assert.Equal(t, "nodes-lt:3", group.Await(t, "Running 2/1").Revision)
 }
 
-func TestU3_U5_ALockedBaselineIsHeldUntilRequested(t *testing.T) {
+func TestALockedBaselineIsHeldUntilRequested(t *testing.T) {
 	s := begin(t)
 	group := Group{State: "Locked", Withheld: true}.Create(t, c, s.namespace)
 	// As if restored from a backup, with the record and the token of its former self.
@@ -136,7 +136,7 @@ func TestU3_U5_ALockedBaselineIsHeldUntilRequested(t *testing.T) {
 	assert.Equal(t, "nodes-lt:1", group.Await(t, "Running 1/1").Revision)
 }
 
-func TestU14_ThreeRetriesGiveFourAttempts(t *testing.T) {
+func TestThreeRetriesGiveFourAttempts(t *testing.T) {
 	s := begin(t)
 	group := s.running(t, Group{Strategy: ByWorkflow})
 	for attempt := 1; attempt <= 4; attempt++ {
@@ -160,7 +160,7 @@ func TestU14_ThreeRetriesGiveFourAttempts(t *testing.T) {
 	cluster.Eventually(t, func(t cluster.T) { require.Empty(t, s.process.Metrics(t).Values("crd_upgrade_owner_phase")) })
 }
 
-func TestU14_TheWaitSurvivesARestart(t *testing.T) {
+func TestTheWaitSurvivesARestart(t *testing.T) {
 	s := begin(t, "--retry-delay=3s")
 	group := s.running(t, Group{})
 	failed := time.Now()
@@ -172,7 +172,7 @@ func TestU14_TheWaitSurvivesARestart(t *testing.T) {
 	assert.GreaterOrEqual(t, s.calls("create", "rollingupgrades")[1].At.Sub(failed), 3*time.Second)
 }
 
-func TestU12_AnAttemptKeepsTheRuleThatItBeganWith(t *testing.T) {
+func TestAnAttemptKeepsTheRuleThatItBeganWith(t *testing.T) {
 	s := begin(t)
 	group := s.running(t, Group{})
 	c.Patch(t, group.Ref, fmt.Sprintf(`spec: {strategy: {crd: {crdName: workflows, statusJSONPath: .status.phase, statusSuccessString: error, statusFailureString: completed, spec: %q}}}`, ByWorkflow.Template))
@@ -182,7 +182,7 @@ func TestU12_AnAttemptKeepsTheRuleThatItBeganWith(t *testing.T) {
 	group.Has(t, Workflows)
 }
 
-func TestU16_U6_ADeletedAttemptIsNotSubmittedAgain(t *testing.T) {
+func TestADeletedAttemptIsNotSubmittedAgain(t *testing.T) {
 	s := begin(t)
 	deleted, finished, vanished := s.running(t, Group{Name: "deleted"}), s.running(t, Group{Name: "finished"}), s.running(t, Group{Name: "vanished"})
 	s.process.Kill()
@@ -200,7 +200,7 @@ func TestU16_U6_ADeletedAttemptIsNotSubmittedAgain(t *testing.T) {
 	assert.Empty(t, s.calls("create", "rollingupgrades"))
 }
 
-func TestU18_AGroupThatStaysLockedIsTouchedOnce(t *testing.T) {
+func TestAGroupThatStaysLockedIsTouchedOnce(t *testing.T) {
 	s := begin(t)
 	group := Group{State: "Locked", Withheld: true}.Create(t, c, s.namespace)
 	ended := time.Now().Add(-89 * time.Second)
@@ -214,7 +214,7 @@ func TestU18_AGroupThatStaysLockedIsTouchedOnce(t *testing.T) {
 	assert.Greater(t, s.proxy.Writes()[0].At.Sub(ended), 89900*time.Millisecond)
 }
 
-func TestU19_QuietOwnersCauseNoRequests(t *testing.T) {
+func TestQuietOwnersCauseNoRequests(t *testing.T) {
 	s := begin(t)
 	group, trigger := s.running(t, Group{}), s.trigger(t, Trigger{})
 	trigger.Publish(t, "b")

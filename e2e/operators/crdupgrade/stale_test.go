@@ -11,7 +11,7 @@ import (
 	"fleetops.dev/e2e/proxy"
 )
 
-func TestU15_ALostReplyToTheCreateDoublesNothing(t *testing.T) {
+func TestALostReplyToTheCreateDoublesNothing(t *testing.T) {
 	s := begin(t)
 	group := s.baseline(t, Group{})
 	defer s.proxy.HoldWatches("rollingupgrades")()
@@ -22,7 +22,7 @@ func TestU15_ALostReplyToTheCreateDoublesNothing(t *testing.T) {
 	assert.Len(t, s.calls("create", "rollingupgrades"), 1)
 }
 
-func TestU15_AStalePendingRecordIsNotSubmitted(t *testing.T) {
+func TestAStalePendingRecordIsNotSubmitted(t *testing.T) {
 	s := begin(t)
 	group := s.baseline(t, Group{})
 	s.proxy.Intercept(func(r proxy.Request) proxy.Fault {
@@ -51,7 +51,7 @@ func TestU15_AStalePendingRecordIsNotSubmitted(t *testing.T) {
 	group.Is(t, "Succeeded 1/1")
 }
 
-func TestU15_U16_AnAttemptThatOnlyTheCacheLacksIsNotCancelled(t *testing.T) {
+func TestAnAttemptThatOnlyTheCacheLacksIsNotCancelled(t *testing.T) {
 	s := begin(t)
 	group := s.baseline(t, Group{})
 	// The attempt is made by another process, out of this one's sight.
@@ -70,7 +70,7 @@ func TestU15_U16_AnAttemptThatOnlyTheCacheLacksIsNotCancelled(t *testing.T) {
 	group.Has(t, RollingUpgrades, "1/1*")
 }
 
-func TestU17_ResourcesOutliveTheirOwnerWithoutOurFinalizer(t *testing.T) {
+func TestResourcesOutliveTheirOwnerWithoutOurFinalizer(t *testing.T) {
 	s := begin(t)
 	deleted, optedOut := s.running(t, Group{Name: "deleted"}), s.running(t, Group{Name: "opted-out"})
 	s.process.Kill()
@@ -94,7 +94,7 @@ func waitedFor(t *testing.T, owner Owner) string {
 	return c.List(t, RollingUpgrades, owner.Namespace, "fleetops.dev/owner-uid="+owner.Record(t).OwnerUID)[0].GetName()
 }
 
-func TestU17_AnotherShardsResourcesAreLeftAlone(t *testing.T) {
+func TestAnotherShardsResourcesAreLeftAlone(t *testing.T) {
 	s := begin(t, "--watch-label-selector=!moved")
 	group := s.running(t, Group{})
 	c.Patch(t, group.Ref, `metadata: {labels: {moved: "yes"}}`)
@@ -108,7 +108,7 @@ func TestU17_AnotherShardsResourcesAreLeftAlone(t *testing.T) {
 	group.Await(t, "Succeeded 1/1")
 }
 
-func TestU17_AnEditedRecordGivesNoHoldOnOtherObjects(t *testing.T) {
+func TestAnEditedRecordGivesNoHoldOnOtherObjects(t *testing.T) {
 	s := begin(t)
 	victim, editor := s.running(t, Group{Name: "victim"}), s.baseline(t, Group{Name: "editor"})
 	prefix := `{"ownerUID":"` + editor.Record(t).OwnerUID + `","revision":"editor-lt:1","run":1,"attempt":1,"phase":"Running","resource":{"namespace":"` + s.namespace + `",`

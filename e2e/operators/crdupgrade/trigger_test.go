@@ -82,7 +82,7 @@ func TestTriggerTakesANewBaselineForANewSource(t *testing.T) {
 	awaitWarning(t, trigger, "Invalid", "serviceaccounts is not in --allowed-sources")
 }
 
-func TestU9_ClusterScopedKindsInAVersionThatIsNotPreferred(t *testing.T) {
+func TestClusterScopedKindsInAVersionThatIsNotPreferred(t *testing.T) {
 	s := begin(t)
 	Allow(t, c, "Cluster", s.namespace, "get rollouts.example.com", "create rollouts.example.com")
 	source := c.Create(t, fmt.Sprintf("{apiVersion: example.com/v1, kind: Rollout, metadata: {name: %s}, status: {amis: [{id: b}, {id: a}, {id: b}]}}", s.namespace))[0].Ref()
@@ -123,7 +123,7 @@ func TestUnreadableTriggerIsReportedAndLeftAlone(t *testing.T) {
 	trigger := s.trigger(t, Trigger{})
 	// The API server takes a time without a fraction.
 	c.PatchStatus(t, trigger.Ref, `status: {startedAt: "2027-01-01T00:00:00Z"}`)
-	awaitWarning(t, trigger, "Invalid", "2027-01-01T00:00:00Z")
+	awaitWarning(t, trigger, "Invalid", "status.startedAt")
 	trigger.Publish(t, "b")
 	s.catchUp(t)
 	assert.Empty(t, s.calls("create", "jobs"))

@@ -31,6 +31,8 @@ func (p Phase) Open() bool { return p == Pending || p == Running || p == Retryin
 func (p Phase) Ended() bool { return p == Succeeded || p == Failed || p == Cancelled }
 
 // Record is all that is remembered about an owner.
+//
+// +kubebuilder:object:generate=true
 type Record struct {
 	// ownerUID is the UID of the object that this record was written for. A copy on another object counts for nothing.
 	// +optional
@@ -66,7 +68,7 @@ type Record struct {
 	// requested says that a token asked for this run.
 	// +optional
 	Requested bool `json:"requested,omitempty"`
-	// startedAt is when the run was first recorded.
+	// startedAt is when the run or the Baseline was first recorded.
 	// +optional
 	StartedAt *metav1.MicroTime `json:"startedAt,omitempty"`
 	// retryAt is when the next attempt is due.

@@ -1,11 +1,16 @@
-// Package api holds the UpgradeTrigger types, from which its CRD is generated,
-// and the record that both kinds of owner keep.
+// Package api holds the owners' types, what the caches keep of them, and the
+// record that every owner has. The UpgradeTrigger CRD is generated from it.
 //
 // +groupName=fleetops.dev
 // +versionName=v1alpha1
 package api
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"fleetops.dev/pkg/annotation"
+	"fleetops.dev/pkg/kube"
+)
 
 // UpgradeTrigger submits a resource, once, each time a value in another object changes.
 //
@@ -27,11 +32,28 @@ type UpgradeTrigger struct {
 	// status is the record of the newest run.
 	// +optional
 	Status TriggerStatus `json:"status"`
+
+	DecodeError *kube.DecodeError `json:"-"`
+}
+
+// UnmarshalJSON implements json.Unmarshaler, so that one bad trigger fails alone.
+func (t *UpgradeTrigger) UnmarshalJSON(data []byte) error {
+	type fields UpgradeTrigger
+	*t = UpgradeTrigger{}
+	t.DecodeError = kube.Decode(data, (*fields)(t))
+	return nil
+}
+
+// Trim drops what is never read.
+func (t *UpgradeTrigger) Trim() {
+	t.ManagedFields = nil
+	t.Annotations = annotation.Only(t.Annotations, annotation.RunRequest)
 }
 
 // TriggerSpec says what to watch and what to submit.
 //
 // +kubebuilder:validation:XValidation:rule="self.successValues.all(s, self.failureValues.all(f, s.lowerAscii() != f.lowerAscii()))",message="successValues and failureValues must have no value in common"
+// +kubebuilder:object:generate=true
 type TriggerSpec struct {
 	// source is the object that holds the revision. Changing it takes a new Baseline and starts nothing.
 	Source Source `json:"source"`
@@ -100,6 +122,8 @@ type Source struct {
 }
 
 // TriggerStatus is the record of the newest run, and whether the trigger can act.
+//
+// +kubebuilder:object:generate=true
 type TriggerStatus struct {
 	Record `json:",inline"`
 	// observedGeneration is the generation of the spec that this status is about.

@@ -3,53 +3,46 @@ package controller
 import (
 	"context"
 	"encoding/json"
-	"time"
 
-	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetops.dev/operators/crd-upgrade/internal/api"
-	"fleetops.dev/operators/crd-upgrade/internal/engine"
-	"fleetops.dev/operators/crd-upgrade/internal/owner"
+	"fleetops.dev/operators/crd-upgrade/internal/rules"
 	"fleetops.dev/operators/crd-upgrade/internal/strategy"
+	"fleetops.dev/operators/crd-upgrade/internal/submit"
 	"fleetops.dev/pkg/annotation"
 	"fleetops.dev/pkg/operator"
-	"fleetops.dev/pkg/served"
+	"fleetops.dev/pkg/report"
 )
 
-func (c *controller) setUpGroups() error {
-	cache := served.NewCache(c.API, owner.Groups, served.CacheOptions[*owner.Group]{
-		Selection: c.Shard.Main(),
-		Trim:      (*owner.Group).Trim,
-		Indexes: served.Indexes[*owner.Group]{
-			byUID:          func(g *owner.Group) []string { return []string{string(g.UID)} },
-			byScalingGroup: func(g *owner.Group) []string { return present(g.ScalingGroup) },
-		},
+func setUpGroups(ctx context.Context, r *Reconciler) error {
+	r.newSubject = func(o *owner) subject { return groupSubject{o} }
+	watches, err := r.newController(ctx, func(group client.Object) []string {
+		return submit.IndexValues(api.OwnerName{}, group.GetUID(), group.(*api.InstanceGroup).ScalingGroup())
 	})
-	loop := c.NewLoop("instancegroup")
-	operator.Drive(loop, cache)
-	c.follow(loop, owner.Groups, func(resource *submitted) []served.Key {
-		return append(cache.Keys(byUID, string(resource.ownerUID)), cache.Keys(byScalingGroup, resource.scalingGroup)...)
-	})
-	return loop.Run(func(ctx context.Context, key served.Key) (time.Duration, error) {
-		return c.reconcile(ctx, owner.Groups, key, &groupSubject{cache: cache, shard: c.Shard.Main(), key: key})
-	})
+	if err != nil {
+		return err
+	}
+	return watches.Complete(operator.Requeuing(r))
 }
 
-type groupSubject struct {
-	cache *served.Cache[*owner.Group]
-	shard served.Selection
-	key   served.Key
-	group *owner.Group
-}
+type groupSubject struct{ *owner }
 
-func (s *groupSubject) observe(ctx context.Context, live bool) (view owner.View, err error) {
-	if s.group, view.Elsewhere, err = readOwner(ctx, s.cache, s.shard, s.key, live); s.group == nil || view.Elsewhere || err != nil {
+func (s groupSubject) group() *api.InstanceGroup { return s.object.(*api.InstanceGroup) }
+
+func (s groupSubject) Observe(ctx context.Context, live bool) (view rules.View, err error) {
+	view.Elsewhere, err = s.read(ctx, live)
+	if s.object == nil || err != nil {
 		return view, err
 	}
-	return s.group.View(), nil
+	if decodeError := s.group().DecodeError; decodeError != nil && s.group().HandedOver() {
+		return view, decodeError
+	}
+	return rules.ViewGroup(s.group()), nil
 }
 
-func (s *groupSubject) save(ctx context.Context, record *api.Record, _ engine.Problem) (err error) {
+func (s groupSubject) Save(ctx context.Context, record *api.Record, _ report.Problem) error {
 	var text *string
 	if record != nil {
 		encoded, err := json.Marshal(record)
@@ -58,20 +51,30 @@ func (s *groupSubject) save(ctx context.Context, record *api.Record, _ engine.Pr
 		}
 		text = new(string(encoded))
 	}
+	// A patch computed from a trimmed group would null all annotations when it removes the last that it knows.
 	var patch struct {
 		Metadata struct {
-			Annotations map[annotation.Key]*string `json:"annotations"`
+			ResourceVersion string                     `json:"resourceVersion"`
+			Annotations     map[annotation.Key]*string `json:"annotations"`
 		} `json:"metadata"`
 	}
+	patch.Metadata.ResourceVersion = s.group().ResourceVersion
 	patch.Metadata.Annotations = map[annotation.Key]*string{annotation.UpgradeState: text}
-	s.group, err = s.cache.Patch(ctx, s.group, patch)
-	return err
+	data, err := json.Marshal(patch)
+	if err != nil {
+		return err
+	}
+	before, written := s.group().Record(), *s.group()
+	if err := s.mgr.GetClient().Patch(ctx, &written, client.RawPatch(types.MergePatchType, data)); err != nil {
+		return err
+	}
+	s.wrote(&written)
+	s.announce(before, record)
+	return nil
 }
 
-// settle has nothing to write: a group's status is instance-manager's.
-func (*groupSubject) settle(context.Context, engine.Problem) error { return nil }
+// Authorize has nothing to ask: a group names no account, so the flags alone limit it.
+func (groupSubject) Authorize(context.Context, *strategy.Manifest) error { return nil }
 
-// authorize has nothing to ask: a group names no account, so the flags alone limit it.
-func (*groupSubject) authorize(context.Context, *strategy.Manifest) error { return nil }
-
-func (s *groupSubject) reference() corev1.ObjectReference { return s.cache.Reference(s.group) }
+// updateConditions has nothing to write: a group's status is instance-manager's.
+func (groupSubject) updateConditions(context.Context, report.Problem) error { return nil }

@@ -1,17 +1,14 @@
 package controller
 
 import (
-	"errors"
 	"maps"
 	"sync"
 
 	"github.com/prometheus/client_golang/prometheus"
-	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"fleetops.dev/operators/crd-upgrade/internal/api"
-	"fleetops.dev/operators/crd-upgrade/internal/owner"
-	"fleetops.dev/pkg/annotation"
 	"fleetops.dev/pkg/operator"
+	"fleetops.dev/pkg/report"
 )
 
 // superseded is the outcome of a run whose record was taken over before it ended.
@@ -27,7 +24,7 @@ type metrics struct {
 	duration       *prometheus.HistogramVec
 
 	mu     sync.Mutex
-	owners map[annotation.UpgradeOwner]standing
+	owners map[api.OwnerName]standing
 }
 
 type standing struct {
@@ -35,7 +32,7 @@ type standing struct {
 	problem string
 }
 
-func newMetrics() *metrics {
+func newMetrics(mgr *operator.Manager) *metrics {
 	m := &metrics{
 		runs: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: "crd_upgrade_runs_total", Help: "Runs that have ended, by outcome.",
@@ -47,27 +44,21 @@ func newMetrics() *metrics {
 			Name: "crd_upgrade_run_duration_seconds", Help: "Time from a run's first record to its end, with waits and retries.",
 			Buckets: []float64{10, 60, 300, 600, 1200, 1800, 3600, 2 * 3600, 4 * 3600, 8 * 3600, 24 * 3600},
 		}, []string{"kind"}),
-		owners: map[annotation.UpgradeOwner]standing{},
+		owners: map[api.OwnerName]standing{},
 	}
-	for _, kind := range []string{owner.Groups.Kind, owner.Triggers.Kind} {
+	for _, kind := range []string{api.InstanceGroupKind.Kind, api.UpgradeTriggerKind.Kind} {
 		m.attempts.WithLabelValues(kind)
 		m.duration.WithLabelValues(kind)
 		for _, outcome := range []api.Phase{api.Succeeded, api.Failed, api.Cancelled, superseded} {
 			m.runs.WithLabelValues(kind, string(outcome))
 		}
 	}
+	mgr.RegisterMetrics(m.runs, m.attempts, m.duration, m)
 	return m
 }
 
-func (m *metrics) register() (err error) {
-	for _, collector := range []prometheus.Collector{m.runs, m.attempts, m.duration, m} {
-		err = errors.Join(err, ctrlmetrics.Registry.Register(collector))
-	}
-	return err
-}
-
 // entered counts a change of phase or run. before may be nil.
-func (m *metrics) entered(name annotation.UpgradeOwner, before *api.Record, after api.Record) {
+func (m *metrics) entered(name api.OwnerName, before *api.Record, after api.Record) {
 	switch {
 	case before != nil && before.Phase.Open() && (after.Run != before.Run || after.Phase == api.Baseline):
 		m.runs.WithLabelValues(name.Kind, superseded).Inc()
@@ -79,10 +70,10 @@ func (m *metrics) entered(name annotation.UpgradeOwner, before *api.Record, afte
 			m.duration.WithLabelValues(name.Kind).Observe(after.EndedAt.Sub(after.StartedAt.Time).Seconds())
 		}
 	}
-	m.rested(name, &after, nil)
+	m.publish(name, &after, nil)
 }
 
-func (m *metrics) rested(name annotation.UpgradeOwner, record *api.Record, problems []operator.Problem) {
+func (m *metrics) publish(name api.OwnerName, record *api.Record, problems []report.Problem) {
 	var now standing
 	if record != nil {
 		now.phase = record.Phase
@@ -95,7 +86,7 @@ func (m *metrics) rested(name annotation.UpgradeOwner, record *api.Record, probl
 	m.owners[name] = now
 }
 
-func (m *metrics) forget(name annotation.UpgradeOwner) {
+func (m *metrics) forget(name api.OwnerName) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	delete(m.owners, name)

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"fleetops.dev/operators/crd-upgrade/internal/api"
+	"fleetops.dev/pkg/report"
 )
 
 const (
@@ -23,7 +24,7 @@ const (
 	noteSeparator = "; "
 )
 
-// Action is a kind of step. Each but Rest is a method of World.
+// Action is a kind of step. Each but Rest is a method of Client.
 type Action int
 
 // The actions.
@@ -33,7 +34,7 @@ const (
 	ReadResource
 	Prepare
 	Authorize
-	Survey
+	ListRelated
 	Save
 	Create
 	Release
@@ -54,7 +55,7 @@ type Step struct {
 // Result is how an owner is left.
 type Result struct {
 	// Problem is zero if there is none.
-	Problem Problem
+	Problem report.Problem
 	// Again is when to decide again even if nothing changes, or 0.
 	Again time.Duration
 }
@@ -76,7 +77,7 @@ func Decide(o *Observation, config Config) Step {
 	if !owner.Managed {
 		return Step{}
 	}
-	if !owner.Vetted && owner.Revision.Value != "" && o.draft == nil && o.fault() == (Problem{}) {
+	if !owner.Validated && owner.Revision.Value != "" && o.draft == nil && o.fault() == (report.Problem{}) {
 		return Step{Do: Prepare}
 	}
 	step := o.advance(config)
@@ -111,8 +112,8 @@ func (o *Observation) advance(config Config) Step {
 	case record.Phase == api.Succeeded && owner.Nodes == Outdated && !record.Touched:
 		return o.touch(*record)
 	case record.Phase == api.Baseline && owner.Nodes == Outdated:
-		return o.rest("", Result{Problem: Problem{ReasonHeld,
-			"the group has outdated nodes, but the first revision seen never runs by itself; set the annotation fleetops.dev/run-request to a new token to run it"}})
+		return o.rest("", Result{Problem: report.Problem{Reason: ReasonHeld,
+			Message: "the group has outdated nodes, but the first revision seen never runs by itself; set the annotation fleetops.dev/run-request to a new token to run it"}})
 	default:
 		return o.rest("", Result{})
 	}
@@ -128,7 +129,7 @@ func (o *Observation) follow(record api.Record, config Config) (step Step, neede
 	case (!exists || abandoned) && !o.isLive(ref):
 		return read(ref), true
 	case !exists && o.unreadable != "":
-		return o.restWith(Problem{ReasonInvalid, o.unreadable}), true
+		return o.restWith(report.Problem{Reason: ReasonInvalid, Message: o.unreadable}), true
 	case record.Phase == api.Pending && !exists:
 		return Step{}, false
 	case record.Phase == api.Pending:
@@ -187,7 +188,7 @@ func (o *Observation) giveUp(record api.Record) Step {
 }
 
 func (o *Observation) baseline() Step {
-	record := api.Record{OwnerUID: o.Owner.UID, Revision: o.Owner.Revision.Value, Source: o.Owner.Source, Request: o.Owner.Request}
+	record := api.Record{OwnerUID: o.Owner.UID, Revision: o.Owner.Revision.Value, Source: o.Owner.Source, Request: o.Owner.Request, StartedAt: o.after(0)}
 	if old := o.Owner.Record; old != nil {
 		record.Run, record.Request = old.Run, cmp.Or(record.Request, old.Request)
 	}
@@ -227,7 +228,7 @@ func (o *Observation) onceOwnerIsLive(step Step) Step {
 
 // rest stays in the phase, with note in the reason. A fault takes the note's place.
 func (o *Observation) rest(note string, result Result) Step {
-	if fault := o.fault(); fault != (Problem{}) {
+	if fault := o.fault(); fault != (report.Problem{}) {
 		note, result.Problem = fault.Message, fault
 	}
 	if result.Problem.Reason == ReasonInvalid {
@@ -241,7 +242,7 @@ func (o *Observation) rest(note string, result Result) Step {
 	return Step{Result: result}
 }
 
-func (o *Observation) restWith(problem Problem) Step {
+func (o *Observation) restWith(problem report.Problem) Step {
 	return o.rest(problem.Message, Result{Problem: problem})
 }
 

@@ -21,7 +21,7 @@ const (
 
 // story is one random history, with the books that its invariants are checked against.
 type story struct {
-	*world
+	*fakeCluster
 	t      *testing.T
 	seed   uint64
 	random *rand.Rand
@@ -36,10 +36,10 @@ type story struct {
 	tally    map[string]int
 }
 
-func TestModel_RandomHistoriesKeepEveryPromise(t *testing.T) {
+func TestRandomHistoriesKeepEveryPromise(t *testing.T) {
 	tally := map[string]int{}
 	for seed := range uint64(histories) {
-		s := &story{world: newWorld(), t: t, seed: seed, random: rand.New(rand.NewPCG(seed, 7)), created: map[string]bool{}, tally: tally}
+		s := &story{fakeCluster: newFakeCluster(), t: t, seed: seed, random: rand.New(rand.NewPCG(seed, 7)), created: map[string]bool{}, tally: tally}
 		s.play()
 	}
 	t.Log(tally)

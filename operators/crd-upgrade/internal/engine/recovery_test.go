@@ -10,7 +10,7 @@ import (
 	"fleetops.dev/operators/crd-upgrade/internal/api"
 )
 
-func TestU15_ACrashAtAnyRequestGivesExactlyOneAttempt(t *testing.T) {
+func TestACrashAtAnyRequestGivesExactlyOneAttempt(t *testing.T) {
 	for crashAt := range 3 {
 		for _, landed := range []bool{false, true} {
 			w := baselined(t)
@@ -29,7 +29,7 @@ func TestU15_ACrashAtAnyRequestGivesExactlyOneAttempt(t *testing.T) {
 			_, err := w.reconcile(w.state, w.state)
 			require.ErrorIs(t, err, errInjected)
 
-			w.around = newWorld().around
+			w.around = newFakeCluster().around
 			_, err = w.reconcile(w.state, empty)
 			require.NoError(t, err)
 			w.expect(t, "", "Running lt:2 1/1")
@@ -38,7 +38,7 @@ func TestU15_ACrashAtAnyRequestGivesExactlyOneAttempt(t *testing.T) {
 	}
 }
 
-func TestU15_ANameWithoutOurLabelIsNotAdopted(t *testing.T) {
+func TestANameWithoutOurLabelIsNotAdopted(t *testing.T) {
 	w := baselined(t)
 	w.launch(2)
 	name := Name("roll", api.Record{OwnerUID: "owner", Revision: "lt:2", Run: 1, Attempt: 1}, "lt-2")
@@ -49,7 +49,7 @@ func TestU15_ANameWithoutOurLabelIsNotAdopted(t *testing.T) {
 	assert.Equal(t, api.Pending, w.owner.Record.Phase)
 }
 
-func TestU15_ARefusedAttemptIsDroppedOnceTheGroupIsReady(t *testing.T) {
+func TestARefusedAttemptIsDroppedOnceTheGroupIsReady(t *testing.T) {
 	w := baselined(t)
 	w.launch(2)
 	w.refused = true
@@ -59,7 +59,7 @@ func TestU15_ARefusedAttemptIsDroppedOnceTheGroupIsReady(t *testing.T) {
 	w.expect(t, "read resource, Cancelled", "Cancelled lt:2 1/1")
 }
 
-func TestU16_Deletion(t *testing.T) {
+func TestDeletion(t *testing.T) {
 	for name, test := range map[string]struct {
 		change        func(*Resource)
 		steps, record string
@@ -78,7 +78,7 @@ func TestU16_Deletion(t *testing.T) {
 	}
 }
 
-func TestU17_HistoryKeepsTheNewestFinishedOfOurOwn(t *testing.T) {
+func TestHistoryKeepsTheNewestFinishedOfOurOwn(t *testing.T) {
 	w := baselined(t)
 	w.config.HistoryLimit = 2
 	for name, resource := range map[string]Resource{
@@ -93,7 +93,7 @@ func TestU17_HistoryKeepsTheNewestFinishedOfOurOwn(t *testing.T) {
 	assert.NotContains(t, w.resources, "c")
 }
 
-func TestU17_CleanUp(t *testing.T) {
+func TestCleanUp(t *testing.T) {
 	for name, test := range map[string]struct {
 		change        func(*Owner)
 		steps, record string
@@ -113,7 +113,7 @@ func TestU17_CleanUp(t *testing.T) {
 	}
 }
 
-func TestU18_TheRecordIsTouchedOnceIfStillLocked(t *testing.T) {
+func TestTheRecordIsTouchedOnceIfStillLocked(t *testing.T) {
 	w := running(t)
 	w.end(Success)
 	assert.Equal(t, 90*time.Second, w.expect(t, "Succeeded, release", "Succeeded lt:2 1/1").Again)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"fleetops.dev/operators/crd-upgrade/internal/api"
+	"fleetops.dev/pkg/report"
 )
 
 // maxEarlier keeps the record small when many runs overlap.
@@ -31,7 +32,7 @@ func (o *Observation) newRun() api.Record {
 func (o *Observation) start(next api.Record) Step {
 	owner, record := o.Owner, o.Owner.Record
 	switch {
-	case o.fault() != Problem{}:
+	case o.fault() != report.Problem{}:
 		return o.rest("", Result{})
 	case next.Revision != owner.Revision.Value:
 		// The template would be filled in from another revision than the run's.
@@ -44,17 +45,17 @@ func (o *Observation) start(next api.Record) Step {
 		return Step{Do: Prepare}
 	case !o.authorized:
 		return Step{Do: Authorize}
-	case !o.surveyed:
-		return Step{Do: Survey}
+	case !o.listed:
+		return Step{Do: ListRelated}
 	}
 
-	active := o.matching(func(r Resource) bool { return r.Outcome == Unfinished && (o.owns(r) || r.Upstream) })
+	active := o.matching(func(r Resource) bool { return r.Outcome == Unfinished && (o.owns(r) || r.Related || r.Upstream) })
 	if ref, doubtful := o.doubt(active); doubtful {
 		return read(ref)
 	}
 	next.Earlier = nil
 	for _, resource := range active {
-		if o.owns(resource) && len(next.Earlier) < maxEarlier {
+		if !resource.Upstream && len(next.Earlier) < maxEarlier {
 			next.Earlier = append(next.Earlier, resource.Ref)
 		}
 	}
@@ -116,7 +117,7 @@ func (o *Observation) isNamed(next api.Record) bool {
 		strings.HasSuffix(ref.Name, nameSuffix(next, o.Owner.Revision.ID))
 }
 
-func waiting(next api.Record, active ...Resource) Problem {
+func waiting(next api.Record, active ...Resource) report.Problem {
 	names := make([]string, len(active))
 	for i, resource := range active {
 		names[i] = resource.String()
@@ -124,5 +125,5 @@ func waiting(next api.Record, active ...Resource) Problem {
 			names[i] += " (submitted by instance-manager)"
 		}
 	}
-	return Problem{ReasonWaiting, clip(fmt.Sprintf("revision %s waits for %s", next.Revision, strings.Join(names, " and ")))}
+	return report.Problem{Reason: ReasonWaiting, Message: clip(fmt.Sprintf("revision %s waits for %s", next.Revision, strings.Join(names, " and ")))}
 }

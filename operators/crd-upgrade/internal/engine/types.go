@@ -1,9 +1,9 @@
-// Package engine is the state machine behind both kinds of owner.
+// Package engine is the state machine behind every kind of owner.
 //
 // Decide is a pure function from what is known to the one next step. The steps
 // include the live reads that must come before anything irreversible, so the
-// order that makes crashes and stale caches harmless is decided here too. Drive
-// carries the steps out against a World.
+// order that makes crashes and stale caches harmless is decided here too. Execute
+// carries the steps out through a Client.
 package engine
 
 import (
@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"fleetops.dev/operators/crd-upgrade/internal/api"
+	"fleetops.dev/pkg/report"
 )
 
 // Finalizer keeps a submitted resource until its outcome is recorded.
@@ -25,6 +26,8 @@ const Finalizer = "fleetops.dev/outcome"
 type Config struct {
 	RetryDelay   time.Duration
 	HistoryLimit int
+	// DryRun says that writes change nothing, so no step may wait to see their effect.
+	DryRun bool
 }
 
 // Policy says what a new run does about unfinished resources.
@@ -69,7 +72,7 @@ func (r Revision) below(recorded string) bool {
 	return r.Versioned && name == recordedName && err == nil && recordedErr == nil && number < recordedNumber
 }
 
-// Owner is an InstanceGroup or an UpgradeTrigger. The zero value is one that is gone.
+// Owner is what runs are made for, such as an InstanceGroup or an UpgradeTrigger. The zero value is one that is gone.
 type Owner struct {
 	UID types.UID
 	// Managed is false for a group that is not handed over.
@@ -92,8 +95,8 @@ type Owner struct {
 	Hold string
 	// Invalid says what is wrong, as far as that shows without rendering.
 	Invalid string
-	// Vetted spares rendering the template only to warn early.
-	Vetted bool
+	// Validated spares rendering the template only to warn early.
+	Validated bool
 }
 
 // Due reports whether a run is owed that the record does not have yet.
@@ -126,7 +129,9 @@ type Resource struct {
 	// OwnerUID is the value of our label.
 	OwnerUID types.UID
 	// Upstream says that instance-manager submitted it for the owner's scaling group.
-	Upstream     bool
+	Upstream bool
+	// Related says that it has the owner's name or scaling group, whatever its OwnerUID.
+	Related      bool
 	Run, Attempt int32
 	Outcome      Outcome
 }
@@ -138,10 +143,7 @@ func newestFirst(a, b Resource) int {
 // Draft is where a rendered template would go. Its Name is only the base of a name.
 type Draft api.Ref
 
-// Problem is something that stands in an owner's way.
-type Problem struct{ Reason, Message string }
-
-// The reasons of a Problem.
+// The reasons of the problems that the engine reports.
 const (
 	ReasonInvalid = "Invalid"
 	ReasonRefused = "Refused"
@@ -153,7 +155,7 @@ const (
 type Observation struct {
 	Now   time.Time
 	Owner Owner
-	// Resources have the owner's UID, or our finalizer and the owner's name. They may be stale.
+	// Resources have the owner's UID, name or scaling group. They may be stale.
 	Resources []Resource
 
 	// ownerIsLive says that Owner came from the API server, after Resources were gathered.
@@ -162,7 +164,7 @@ type Observation struct {
 	live       []api.Ref
 	draft      *Draft
 	authorized bool
-	surveyed   bool
+	listed     bool
 	// invalid is what rendering or an access review found.
 	invalid string
 	// unreadable says why a resource could not be looked up.
@@ -202,18 +204,18 @@ func (o *Observation) matching(keep func(Resource) bool) (kept []Resource) {
 }
 
 // fault is what keeps the owner from submitting until somebody fixes it.
-func (o *Observation) fault() Problem {
+func (o *Observation) fault() report.Problem {
 	if invalid := cmp.Or(o.Owner.Invalid, o.invalid); invalid != "" {
-		return Problem{ReasonInvalid, clip(invalid)}
+		return report.Problem{Reason: ReasonInvalid, Message: clip(invalid)}
 	}
 	if o.refusal != "" {
-		return Problem{ReasonRefused, o.refusal}
+		return report.Problem{Reason: ReasonRefused, Message: o.refusal}
 	}
-	return Problem{}
+	return report.Problem{}
 }
 
 // clip keeps a message, which may quote a user's text, to what an Event can hold.
 func clip(message string) string {
 	const maxBytes = 1000
-	return strings.ToValidUTF8(message[:min(len(message), maxBytes)], "")
+	return report.Truncate(message, maxBytes)
 }

@@ -41,7 +41,7 @@ var found = map[string]string{
 	`.status.conditions[?(@.type=='A')].status`:    "False",
 }
 
-func TestU12_Paths(t *testing.T) {
+func TestPaths(t *testing.T) {
 	for text, want := range found {
 		path, err := Parse(text)
 		require.NoError(t, err, text)
@@ -64,7 +64,7 @@ var unusable = map[string]string{
 	strings.Repeat("a", 513): "at most 512 bytes",
 }
 
-func TestU12_UnusablePaths(t *testing.T) {
+func TestUnusablePaths(t *testing.T) {
 	for text, want := range unusable {
 		_, err := Parse(text)
 		assert.ErrorContains(t, err, want, text)

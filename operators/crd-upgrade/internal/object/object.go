@@ -18,9 +18,13 @@ type Object struct {
 }
 
 // Trim drops the bookkeeping that repeats the object.
-func (o *Object) Trim() {
-	o.ManagedFields = nil
-	delete(o.Annotations, corev1.LastAppliedConfigAnnotation)
+func Trim(object metav1.Object) {
+	object.SetManagedFields(nil)
+	annotations := object.GetAnnotations()
+	if _, present := annotations[corev1.LastAppliedConfigAnnotation]; present {
+		delete(annotations, corev1.LastAppliedConfigAnnotation)
+		object.SetAnnotations(annotations)
+	}
 }
 
 // Tree returns the object by its JSON keys, with whole numbers as int64.

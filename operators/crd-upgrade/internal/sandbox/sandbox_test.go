@@ -41,7 +41,7 @@ var accepted = map[string]string{
 	`{{ print "Az09._/:@+=-" }}`:                                                               "Az09._/:@+=-",
 }
 
-func TestU7_TemplatesAreGoTemplates(t *testing.T) {
+func TestTemplatesAreGoTemplates(t *testing.T) {
 	for text, want := range accepted {
 		got, err := render(text, data, "", stopped)
 		require.NoError(t, err, text)
@@ -50,35 +50,35 @@ func TestU7_TemplatesAreGoTemplates(t *testing.T) {
 }
 
 var refused = map[string]struct{ text, want string }{
-	"U7 unknown field":        {"\n\n{{ .Nope }}", "template line 3: there is no field Nope; HINT"},
-	"U7 missing key":          {"{{ if .Object.nope }}{{ end }}", `template line 1: there is no key "nope"`},
-	"U7 missing key by index": {`{{ index .Object "nope" | quote }}`, `there is no key "nope"`},
-	"U7 field of a string":    {"{{ .Name.Length }}", "not a mapping; HINT"},
-	"U7 null":                 {"{{ .Object.null }}", "{{ .Object.null }} has no value"},
-	"U7 syntax":               {"\n{{ if }}", "template line 2: missing value for if"},
-	"U7 built-in's error":     {"\n{{ lt .Name 1 }}", "template line 2: error calling lt"},
-	"U7 guards are private":   {"{{ _value 1 }}", `function "_value" not defined`},
+	"unknown field":        {"\n\n{{ .Nope }}", "template line 3: there is no field Nope; HINT"},
+	"missing key":          {"{{ if .Object.nope }}{{ end }}", `template line 1: there is no key "nope"`},
+	"missing key by index": {`{{ index .Object "nope" | quote }}`, `there is no key "nope"`},
+	"field of a string":    {"{{ .Name.Length }}", "not a mapping; HINT"},
+	"null":                 {"{{ .Object.null }}", "{{ .Object.null }} has no value"},
+	"syntax":               {"\n{{ if }}", "template line 2: missing value for if"},
+	"built-in's error":     {"\n{{ lt .Name 1 }}", "template line 2: error calling lt"},
+	"guards are private":   {"{{ _value 1 }}", `function "_value" not defined`},
 
-	"U8 YAML in a label":       {"{{ .Labels.team }}", `{{ .Labels.team }} would print "\n"`},
-	"U8 through a variable":    {"{{ $x := quote .Name }}{{ $x }}", "would print"},
-	"U8 quote is not last":     {`{{ .Name | quote | printf "%s" }}`, "would print"},
-	"U8 inside a definition":   {`{{ define "x" }}{{ . }}{{ end }}{{ template "x" .Labels.team }}`, "would print"},
-	"U8 in an else":            {`{{ range .Unset }}{{ else }}{{ .Labels.team }}{{ end }}`, "would print"},
-	"U8 a collection":          {"{{ .Object.list }}", "would print"},
-	"U8 large output":          {"{{ .Big }}{{ .Big }}x", "larger than 256 KiB"},
-	"U8 large plain output":    {"{{ range 1000000 }}x{{ end }}", "larger than 256 KiB"},
-	"U8 large template":        {strings.Repeat(" ", MaxSize+1), "template is larger"},
-	"U8 large data":            {"{{ len .Huge }}", "larger than 256 KiB"},
-	"U8 doubling":              {`{{ $s := "x" }}{{ range 64 }}{{ $s = print $s $s }}{{ end }}`, "larger than 256 KiB"},
-	"U8 doubling by escapes":   {`{{ $s := "\\" }}{{ range 64 }}{{ $s = js $s }}{{ end }}`, "larger than 256 KiB"},
-	"U8 doubling by quotes":    {`{{ $s := "" }}{{ range 64 }}{{ $s = quote $s }}{{ end }}`, "larger than 256 KiB"},
-	"U8 wide printf":           {`{{ $s := printf "` + strings.Repeat("%999999[1]d", 5000) + `" 1 }}`, "larger than 256 KiB"},
-	"U8 printf with a star":    {`{{ $s := printf "` + strings.Repeat("%[1]*[1]d", 5000) + `" 999999 }}`, "larger than 256 KiB"},
-	"U8 printf that repeats":   {`{{ $s := printf "` + strings.Repeat("%[1]s", 5000) + `" .Big }}`, "larger than 256 KiB"},
-	"U8 many large variables":  {strings.Repeat("{{ $s := print .Big }}", 5000), "more than 16 MiB"},
-	"U8 many arguments":        {"{{ eq 1" + strings.Repeat(" 2", 300) + " }}", "more than 256 arguments"},
-	"U8 recursion":             {`{{ define "a" }}{{ template "b" }}{{ end }}{{ define "b" }}{{ template "a" }}{{ end }}{{ template "a" }}`, "calls itself"},
-	"U8 recursion of the root": {`{{ template "template" }}`, "calls itself"},
+	"YAML in a label":       {"{{ .Labels.team }}", `{{ .Labels.team }} would print "\n"`},
+	"through a variable":    {"{{ $x := quote .Name }}{{ $x }}", "would print"},
+	"quote is not last":     {`{{ .Name | quote | printf "%s" }}`, "would print"},
+	"inside a definition":   {`{{ define "x" }}{{ . }}{{ end }}{{ template "x" .Labels.team }}`, "would print"},
+	"in an else":            {`{{ range .Unset }}{{ else }}{{ .Labels.team }}{{ end }}`, "would print"},
+	"a collection":          {"{{ .Object.list }}", "would print"},
+	"large output":          {"{{ .Big }}{{ .Big }}x", "larger than 256 KiB"},
+	"large plain output":    {"{{ range 1000000 }}x{{ end }}", "larger than 256 KiB"},
+	"large template":        {strings.Repeat(" ", MaxSize+1), "template is larger"},
+	"large data":            {"{{ len .Huge }}", "larger than 256 KiB"},
+	"doubling":              {`{{ $s := "x" }}{{ range 64 }}{{ $s = print $s $s }}{{ end }}`, "larger than 256 KiB"},
+	"doubling by escapes":   {`{{ $s := "\\" }}{{ range 64 }}{{ $s = js $s }}{{ end }}`, "larger than 256 KiB"},
+	"doubling by quotes":    {`{{ $s := "" }}{{ range 64 }}{{ $s = quote $s }}{{ end }}`, "larger than 256 KiB"},
+	"wide printf":           {`{{ $s := printf "` + strings.Repeat("%999999[1]d", 5000) + `" 1 }}`, "larger than 256 KiB"},
+	"printf with a star":    {`{{ $s := printf "` + strings.Repeat("%[1]*[1]d", 5000) + `" 999999 }}`, "larger than 256 KiB"},
+	"printf that repeats":   {`{{ $s := printf "` + strings.Repeat("%[1]s", 5000) + `" .Big }}`, "larger than 256 KiB"},
+	"many large variables":  {strings.Repeat("{{ $s := print .Big }}", 5000), "more than 16 MiB"},
+	"many arguments":        {"{{ eq 1" + strings.Repeat(" 2", 300) + " }}", "more than 256 arguments"},
+	"recursion":             {`{{ define "a" }}{{ template "b" }}{{ end }}{{ define "b" }}{{ template "a" }}{{ end }}{{ template "a" }}`, "calls itself"},
+	"recursion of the root": {`{{ template "template" }}`, "calls itself"},
 }
 
 func TestRefusals(t *testing.T) {
@@ -95,7 +95,7 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func TestU8_SilentWorkEndsAtTheDeadlineAndLeavesNothingRunning(t *testing.T) {
+func TestSilentWorkEndsAtTheDeadlineAndLeavesNothingRunning(t *testing.T) {
 	var fanOut strings.Builder
 	fanOut.WriteString(`{{ template "0" }}{{ define "60" }}{{ end }}`)
 	for level := range 60 {

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/spf13/pflag"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"fleetops.dev/operators/crd-upgrade/internal/engine"
-	"fleetops.dev/pkg/served"
 )
 
 // Limits are what the operator's flags allow. Kinds and Sources are PLURAL.GROUP.
@@ -45,7 +45,7 @@ func (l Limits) Validate() error {
 }
 
 // AllowSource fails with an engine.InvalidError unless a trigger may watch the resource.
-func (l Limits) AllowSource(resource served.Resource) error {
+func (l Limits) AllowSource(resource schema.GroupResource) error {
 	if !slices.Contains(l.Sources, resource.String()) {
 		return engine.Invalid("spec.source: %s is not in --allowed-sources %q", resource, l.Sources)
 	}

@@ -7,16 +7,16 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"fleetops.dev/operators/crd-upgrade/internal/api"
 	"fleetops.dev/operators/crd-upgrade/internal/engine"
 	"fleetops.dev/operators/crd-upgrade/internal/fieldpath"
-	"fleetops.dev/pkg/annotation"
 )
 
 var argoWorkflows = schema.GroupResource{Group: "argoproj.io", Resource: "workflows"}
 
 // Judge says how an object of that resource has ended. If the path finds several
 // values, any one decides, and failure outweighs success.
-func Judge(rule annotation.OutcomeRule, resource schema.GroupResource, object map[string]any) engine.Outcome {
+func Judge(rule api.OutcomeRule, resource schema.GroupResource, object map[string]any) engine.Outcome {
 	// Argo has two phases for failure, and an InstanceGroup has room for one.
 	if phase, _, _ := unstructured.NestedString(object, "status", "phase"); resource == argoWorkflows && phase == "Error" {
 		return engine.Failure
@@ -42,7 +42,7 @@ func Judge(rule annotation.OutcomeRule, resource schema.GroupResource, object ma
 }
 
 // Ambiguous reports whether some value would mean both success and failure.
-func Ambiguous(rule annotation.OutcomeRule) bool {
+func Ambiguous(rule api.OutcomeRule) bool {
 	return slices.ContainsFunc(rule.Success, func(value string) bool { return containsFold(rule.Failure, value) })
 }
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -18,12 +19,11 @@ import (
 	"fleetops.dev/operators/crd-upgrade/internal/engine"
 	"fleetops.dev/operators/crd-upgrade/internal/sandbox"
 	"fleetops.dev/pkg/annotation"
-	"fleetops.dev/pkg/served"
 )
 
 // Strategy is what an owner wants submitted.
 type Strategy struct {
-	Owner annotation.UpgradeOwner
+	Owner api.OwnerName
 	// Field is where the template is in the owner.
 	Field    string
 	Template string
@@ -32,18 +32,18 @@ type Strategy struct {
 	Hint string
 	// ID ends each name.
 	ID   string
-	Rule annotation.OutcomeRule
+	Rule api.OutcomeRule
 	// CRDName and ScalingGroup are an InstanceGroup's.
 	CRDName, ScalingGroup string
 }
 
-// Resolver says how a kind is served. It fails with served.ErrNotServed if it is not.
-type Resolver func(schema.GroupVersionKind) (served.Resource, error)
+// Resolver says how a kind is served. It returns nil if it is not.
+type Resolver func(schema.GroupVersionKind) (*meta.RESTMapping, error)
 
 // Manifest is a rendered template that may be submitted.
 type Manifest struct {
-	Draft    engine.Draft
-	Resource served.Resource
+	Draft   engine.Draft
+	Mapping *meta.RESTMapping
 
 	strategy            Strategy
 	body                map[string]any
@@ -58,21 +58,22 @@ func (s Strategy) Prepare(limits Limits, resolve Resolver) (*Manifest, error) {
 		return nil, engine.Invalid("%s: %w", s.Field, err)
 	}
 	draft := &manifest.Draft
-	manifest.Resource, err = resolve(schema.FromAPIVersionAndKind(draft.APIVersion, draft.Kind))
-	if errors.Is(err, served.ErrNotServed) {
-		return nil, engine.Invalid("%s: the cluster does not serve kind %s in %s; install its CRD or correct the template", s.Field, draft.Kind, draft.APIVersion)
-	} else if err != nil {
+	manifest.Mapping, err = resolve(schema.FromAPIVersionAndKind(draft.APIVersion, draft.Kind))
+	if err != nil {
 		return nil, err
 	}
+	if manifest.Mapping == nil {
+		return nil, engine.Invalid("%s: the cluster does not serve kind %s in %s; install its CRD or correct the template", s.Field, draft.Kind, draft.APIVersion)
+	}
 
-	resource := manifest.Resource
+	resource := manifest.Mapping.Resource.GroupResource()
 	draft.Namespace = cmp.Or(draft.Namespace, s.Owner.Namespace)
 	switch {
-	case s.CRDName != "" && s.CRDName != resource.Plural && s.CRDName != resource.String():
+	case s.CRDName != "" && s.CRDName != resource.Resource && s.CRDName != resource.String():
 		return nil, engine.Invalid("spec.strategy.crd.crdName is %q, but the template makes a %s; set it to %s", s.CRDName, draft.Kind, resource)
 	case !slices.Contains(limits.Kinds, resource.String()):
 		return nil, engine.Invalid("%s: %s is not in --allowed-kinds %q", s.Field, resource, limits.Kinds)
-	case !resource.Namespaced:
+	case manifest.Mapping.Scope.Name() == meta.RESTScopeNameRoot:
 		draft.Namespace = ""
 	case draft.Namespace != s.Owner.Namespace && !slices.Contains(limits.Namespaces, draft.Namespace):
 		return nil, engine.Invalid("%s: namespace %q is neither the owner's nor in --allowed-namespaces %q", s.Field, draft.Namespace, limits.Namespaces)

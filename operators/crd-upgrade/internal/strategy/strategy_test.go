@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/yaml"
 
@@ -14,7 +15,6 @@ import (
 	"fleetops.dev/operators/crd-upgrade/internal/engine"
 	"fleetops.dev/operators/crd-upgrade/internal/sandbox"
 	"fleetops.dev/pkg/annotation"
-	"fleetops.dev/pkg/served"
 )
 
 const roll = "apiVersion: example.com/v1\nkind: Roll\n"
@@ -24,26 +24,29 @@ var (
 	errDiscovery = errors.New("discovery is down")
 )
 
-func resolve(kind schema.GroupVersionKind) (served.Resource, error) {
+func resolve(kind schema.GroupVersionKind) (*meta.RESTMapping, error) {
+	resource, _ := meta.UnsafeGuessKindToResource(kind)
 	switch kind.Kind {
-	case "Roll", "Sweep", "Pod":
-		return served.Resource{Group: kind.Group, Kind: kind.Kind, Plural: strings.ToLower(kind.Kind) + "s", Namespaced: kind.Kind != "Sweep"}, nil
+	case "Roll", "Pod":
+		return &meta.RESTMapping{Resource: resource, Scope: meta.RESTScopeNamespace}, nil
+	case "Sweep":
+		return &meta.RESTMapping{Resource: resource, Scope: meta.RESTScopeRoot}, nil
 	case "Flaky":
-		return served.Resource{}, errDiscovery
+		return nil, errDiscovery
 	default:
-		return served.Resource{}, served.ErrNotServed
+		return nil, nil
 	}
 }
 
 func prepare(template, crdName string) (*Manifest, error) {
 	return Strategy{
-		Owner: annotation.UpgradeOwner{Kind: "InstanceGroup", Namespace: "team", Name: "web"}, Field: "spec.template", Template: template,
+		Owner: api.OwnerName{Kind: "InstanceGroup", Namespace: "team", Name: "web"}, Field: "spec.template", Template: template,
 		Data: func() (sandbox.Fields, error) { return sandbox.Fields{}, nil }, ID: "lt-2", CRDName: crdName, ScalingGroup: "asg",
-		Rule: annotation.OutcomeRule{Path: ".status.x", Success: []string{"ok"}, Failure: []string{"bad"}},
+		Rule: api.OutcomeRule{Path: ".status.x", Success: []string{"ok"}, Failure: []string{"bad"}},
 	}.Prepare(limits, resolve)
 }
 
-func TestU8_OnlyTheBodyNamespaceLabelsAndAnnotationsAreKept(t *testing.T) {
+func TestOnlyTheBodyNamespaceLabelsAndAnnotationsAreKept(t *testing.T) {
 	manifest, err := prepare("---\n"+roll+`
 metadata:
   name: x
@@ -79,14 +82,14 @@ spec: {size: 9007199254740993, note: kept}
 `, string(got))
 }
 
-func TestU9_U10_WhereADraftGoes(t *testing.T) {
+func TestWhereADraftGoes(t *testing.T) {
 	for name, test := range map[string]struct{ template, crdName, want string }{
-		"U9 the owner's namespace, U10 its name": {roll, "rolls", "Roll team/web"},
-		"U9 an allowed namespace":                {roll + "metadata: {namespace: shared}", "rolls.example.com", "Roll shared/web"},
-		"U9 cluster scope":                       {"{apiVersion: example.com/v1, kind: Sweep, metadata: {namespace: x}}", "sweeps", "Sweep web"},
-		"U10 name":                               {roll + "metadata: {name: given.}", "", "Roll team/given"},
-		"U10 generateName first":                 {roll + "metadata: {name: given, generateName: generated--}", "", "Roll team/generated"},
-		"empty metadata":                         {roll + "metadata:\n  labels:\n", "", "Roll team/web"},
+		"the owner's namespace, and its name": {roll, "rolls", "Roll team/web"},
+		"an allowed namespace":                {roll + "metadata: {namespace: shared}", "rolls.example.com", "Roll shared/web"},
+		"cluster scope":                       {"{apiVersion: example.com/v1, kind: Sweep, metadata: {namespace: x}}", "sweeps", "Sweep web"},
+		"name":                                {roll + "metadata: {name: given.}", "", "Roll team/given"},
+		"generateName first":                  {roll + "metadata: {name: given, generateName: generated--}", "", "Roll team/generated"},
+		"empty metadata":                      {roll + "metadata:\n  labels:\n", "", "Roll team/web"},
 	} {
 		manifest, err := prepare(test.template, test.crdName)
 		require.NoError(t, err, name)
@@ -96,24 +99,24 @@ func TestU9_U10_WhereADraftGoes(t *testing.T) {
 
 func TestInvalidOutput(t *testing.T) {
 	for name, test := range map[string]struct{ template, crdName, want string }{
-		"U8 nothing":        {"# only a comment", "", "exactly one YAML mapping"},
-		"U8 a list":         {"[a]", "", "exactly one YAML mapping"},
-		"U8 two documents":  {roll + "---\n" + roll, "", "exactly one YAML mapping"},
-		"U8 broken":         {roll + "a: [", "", "not YAML: line 3"},
-		"U8 no kind":        {"apiVersion: v1", "", "apiVersion and a kind"},
-		"U8 no version":     {"{kind: Roll, apiVersion: a/b/c}", "", "apiVersion and a kind"},
-		"U8 aliases":        {roll + "a: &a " + strings.Repeat("x", 10_000) + "\nb: [" + strings.Repeat("*a,", 10_000) + "]", "", "aliases are expanded"},
-		"U8 alias cycle":    {roll + "a: &a [*a]", "", "alias"},
-		"U8 odd metadata":   {roll + "metadata: x", "", "metadata in the output must be a mapping"},
-		"U8 number label":   {roll + "metadata: {labels: {v: 2}}", "", "metadata.labels.v in the output must be a string"},
-		"U8 bad label":      {roll + "metadata: {labels: {v: a b}}", "", `label "v"`},
-		"U9 wrong crdName":  {roll, "sweeps", "set it to rolls.example.com"},
-		"U9 wrong group":    {roll, "rolls.example.org", "set it to rolls.example.com"},
-		"U9 kind":           {"{apiVersion: v1, kind: Pod}", "pods", "pods is not in --allowed-kinds"},
-		"U9 same plural":    {"{apiVersion: example.org/v1, kind: Roll}", "rolls", "rolls.example.org is not in --allowed-kinds"},
-		"U9 not served":     {"{apiVersion: v1, kind: Nope}", "", "does not serve kind Nope"},
-		"U9 namespace":      {roll + "metadata: {namespace: default}", "", `namespace "default" is neither`},
-		"U10 unusable base": {roll + "metadata: {name: Not_DNS}", "", `"Not_DNS" cannot begin a name`},
+		"nothing":       {"# only a comment", "", "exactly one YAML mapping"},
+		"a list":        {"[a]", "", "exactly one YAML mapping"},
+		"two documents": {roll + "---\n" + roll, "", "exactly one YAML mapping"},
+		"broken":        {roll + "a: [", "", "not YAML: line 3"},
+		"no kind":       {"apiVersion: v1", "", "apiVersion and a kind"},
+		"no version":    {"{kind: Roll, apiVersion: a/b/c}", "", "apiVersion and a kind"},
+		"aliases":       {roll + "a: &a " + strings.Repeat("x", 10_000) + "\nb: [" + strings.Repeat("*a,", 10_000) + "]", "", "aliases are expanded"},
+		"alias cycle":   {roll + "a: &a [*a]", "", "alias"},
+		"odd metadata":  {roll + "metadata: x", "", "metadata in the output must be a mapping"},
+		"number label":  {roll + "metadata: {labels: {v: 2}}", "", "metadata.labels.v in the output must be a string"},
+		"bad label":     {roll + "metadata: {labels: {v: a b}}", "", `label "v"`},
+		"wrong crdName": {roll, "sweeps", "set it to rolls.example.com"},
+		"wrong group":   {roll, "rolls.example.org", "set it to rolls.example.com"},
+		"kind":          {"{apiVersion: v1, kind: Pod}", "pods", "pods is not in --allowed-kinds"},
+		"same plural":   {"{apiVersion: example.org/v1, kind: Roll}", "rolls", "rolls.example.org is not in --allowed-kinds"},
+		"not served":    {"{apiVersion: v1, kind: Nope}", "", "does not serve kind Nope"},
+		"namespace":     {roll + "metadata: {namespace: default}", "", `namespace "default" is neither`},
+		"unusable base": {roll + "metadata: {name: Not_DNS}", "", `"Not_DNS" cannot begin a name`},
 	} {
 		_, err := prepare(test.template, test.crdName)
 		assert.ErrorContains(t, err, test.want, name)
@@ -121,17 +124,17 @@ func TestInvalidOutput(t *testing.T) {
 	}
 }
 
-func TestU15_AFailedLookUpIsNotInvalid(t *testing.T) {
+func TestAFailedLookUpIsNotInvalid(t *testing.T) {
 	_, err := prepare("{apiVersion: v1, kind: Flaky}", "")
 	assert.Equal(t, errDiscovery, err)
 }
 
-func TestU12_Outcomes(t *testing.T) {
-	rule := annotation.OutcomeRule{Path: ".status.phase", Success: []string{"Done", "true", "0"}, Failure: []string{"Broken", "{}"}}
-	byCondition := annotation.OutcomeRule{Path: `.status.conditions[?(@.status=="True")].type`, Success: []string{"Complete"}, Failure: []string{"Failed"}}
+func TestOutcomes(t *testing.T) {
+	rule := api.OutcomeRule{Path: ".status.phase", Success: []string{"Done", "true", "0"}, Failure: []string{"Broken", "{}"}}
+	byCondition := api.OutcomeRule{Path: `.status.conditions[?(@.status=="True")].type`, Success: []string{"Complete"}, Failure: []string{"Failed"}}
 	other := schema.GroupResource{Group: "example.com", Resource: "workflows"}
 	for name, test := range map[string]struct {
-		rule     annotation.OutcomeRule
+		rule     api.OutcomeRule
 		resource schema.GroupResource
 		status   string
 		want     engine.Outcome
@@ -143,7 +146,7 @@ func TestU12_Outcomes(t *testing.T) {
 		"a mapping":           {rule, other, "phase: {}", engine.Unfinished},
 		"another value":       {rule, other, "phase: Done soon", engine.Unfinished},
 		"no value":            {rule, other, "", engine.Unfinished},
-		"no rule":             {annotation.OutcomeRule{}, other, "phase: ''", engine.Unfinished},
+		"no rule":             {api.OutcomeRule{}, other, "phase: ''", engine.Unfinished},
 		"Argo's Error":        {byCondition, argoWorkflows, "phase: Error", engine.Failure},
 		"another's Error":     {rule, other, "phase: Error", engine.Unfinished},
 		"a complete Job":      {byCondition, other, "conditions: [{type: SuccessCriteriaMet, status: 'True'}, {type: Complete, status: 'True'}]", engine.Success},

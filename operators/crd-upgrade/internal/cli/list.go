@@ -1,4 +1,4 @@
-package command
+package cli
 
 import (
 	"cmp"
@@ -8,11 +8,14 @@ import (
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetops.dev/operators/crd-upgrade/internal/api"
-	"fleetops.dev/operators/crd-upgrade/internal/owner"
+	"fleetops.dev/operators/crd-upgrade/internal/rules"
+	"fleetops.dev/pkg/crds"
+	"fleetops.dev/pkg/kube"
 	"fleetops.dev/pkg/listing"
-	"fleetops.dev/pkg/served"
+	"fleetops.dev/pkg/operator"
 )
 
 type row struct {
@@ -29,9 +32,10 @@ type row struct {
 // List returns the list subcommand.
 func List() *cobra.Command {
 	return listing.List[row]{
-		Short: "Show each handed-over InstanceGroup and each UpgradeTrigger with its newest run",
-		Noun:  "handed-over InstanceGroups or UpgradeTriggers",
-		Rows:  rows,
+		Short:  "Show each handed-over InstanceGroup and each UpgradeTrigger with its newest run",
+		Noun:   "handed-over InstanceGroups or UpgradeTriggers",
+		Rows:   rows,
+		Scheme: api.Scheme,
 		Columns: []listing.Column[row]{
 			{Header: "KIND", Cell: func(r row) string { return r.Kind }},
 			{Header: "REVISION", Cell: func(r row) string { return r.Revision }},
@@ -48,38 +52,36 @@ func List() *cobra.Command {
 	}.Command()
 }
 
-func rows(ctx context.Context, cluster *served.API, selection served.Selection) (rows []row, err error) {
-	groups, groupsErr := served.NewClient[*owner.Group](cluster, owner.Groups).LiveList(ctx, selection)
-	triggers, triggersErr := served.NewClient[*api.UpgradeTrigger](cluster, owner.Triggers).LiveList(ctx, selection)
-	misfits, someMisfit := errors.AsType[served.Misfits](triggersErr)
-	if someMisfit {
-		triggersErr = nil
-	}
-	for _, err := range []error{groupsErr, triggersErr} {
-		if err != nil && !errors.Is(err, served.ErrNotServed) {
+func rows(ctx context.Context, cluster *operator.Connection, namespace client.InNamespace) (rows []row, err error) {
+	var (
+		groups   kube.List[api.InstanceGroup]
+		triggers kube.List[api.UpgradeTrigger]
+	)
+	for _, list := range []client.ObjectList{&groups, &triggers} {
+		if err := cluster.List(ctx, list, namespace); err != nil && !errors.Is(err, crds.ErrNotServed) {
 			return nil, err
 		}
 	}
-	for _, group := range groups {
+	for _, group := range groups.Items {
 		if group.HandedOver() {
-			view := group.View()
+			view := rules.ViewGroup(&group)
 			rows = append(rows, newRow(view, view.Invalid))
 		}
 	}
-	for _, trigger := range triggers {
+	for _, trigger := range triggers.Items {
 		var fault string
-		if misfit := misfits.Of(served.KeyOf(trigger)); misfit != nil {
-			trigger.Status, fault = api.TriggerStatus{}, owner.Unreadable(misfit)
-		} else if meta.IsStatusConditionFalse(trigger.Status.Conditions, owner.ConditionReady) {
-			fault = meta.FindStatusCondition(trigger.Status.Conditions, owner.ConditionReady).Message
+		if trigger.DecodeError != nil {
+			trigger.Status, fault = api.TriggerStatus{}, rules.Unreadable(trigger.DecodeError)
+		} else if meta.IsStatusConditionFalse(trigger.Status.Conditions, rules.ConditionReady) {
+			fault = meta.FindStatusCondition(trigger.Status.Conditions, rules.ConditionReady).Message
 		}
-		rows = append(rows, newRow(owner.ViewTrigger(trigger), fault))
+		rows = append(rows, newRow(rules.ViewTrigger(&trigger), fault))
 	}
 	return rows, nil
 }
 
 // newRow shows fault for an owner that has no record to give a reason.
-func newRow(view owner.View, fault string) row {
+func newRow(view rules.View, fault string) row {
 	name := view.Strategy.Owner
 	r := row{Identity: listing.Identity{Namespace: name.Namespace, Name: name.Name}, Kind: name.Kind, Reason: cmp.Or(fault, "no revision has been recorded yet")}
 	if record := view.Record; record != nil {

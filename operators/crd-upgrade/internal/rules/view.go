@@ -1,5 +1,5 @@
-// Package owner adapts InstanceGroups and UpgradeTriggers to the engine. It makes no requests.
-package owner
+// Package rules adapts InstanceGroups and UpgradeTriggers to the engine. It makes no requests.
+package rules
 
 import (
 	"crypto/sha256"
@@ -7,17 +7,14 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"fleetops.dev/operators/crd-upgrade/internal/api"
 	"fleetops.dev/operators/crd-upgrade/internal/engine"
 	"fleetops.dev/operators/crd-upgrade/internal/strategy"
 	"fleetops.dev/pkg/annotation"
-	"fleetops.dev/pkg/served"
-)
-
-// The kinds of owner.
-var (
-	Groups   = served.Kind{Group: "instancemgr.keikoproj.io", Kind: "InstanceGroup", Versions: []string{"v1alpha1"}}
-	Triggers = served.Kind{Group: "fleetops.dev", Kind: "UpgradeTrigger", Versions: []string{"v1alpha1"}}
+	"fleetops.dev/pkg/kube"
+	"fleetops.dev/pkg/report"
 )
 
 // The reasons of a View's Warning.
@@ -38,7 +35,7 @@ type View struct {
 	// Upstream is nil for a trigger.
 	Upstream *Upstream
 	// Warning is a problem that the engine does not know of.
-	Warning engine.Problem
+	Warning report.Problem
 }
 
 // Upstream says where instance-manager's own resources for a group may be.
@@ -50,15 +47,15 @@ type Upstream struct {
 }
 
 // Unreadable is the message about an owner that does not fit its type.
-func Unreadable(misfit *served.DecodeError) string {
-	return fmt.Sprintf("a field cannot be read, so nothing is done until it is corrected or removed: %v", misfit.Cause)
+func Unreadable(cause *kube.DecodeError) string {
+	return fmt.Sprintf("a field cannot be read, so nothing is done until it is corrected or removed: %v", cause)
 }
 
 // newView fills in what both kinds have.
-func newView(kind served.Kind, meta *metav1.ObjectMeta, policy string, maxRetries *int32) View {
+func newView(kind schema.GroupVersionKind, meta *metav1.ObjectMeta, policy string, maxRetries *int32) View {
 	view := View{
-		Owner:    engine.Owner{UID: meta.UID, Managed: true, Request: recorded(annotation.RunRequest.Get(meta)), MaxRetries: defaultMaxRetries},
-		Strategy: strategy.Strategy{Owner: annotation.UpgradeOwner{Kind: kind.Kind, Namespace: meta.Namespace, Name: meta.Name}},
+		Owner:    engine.Owner{UID: meta.UID, Managed: true, Request: Recorded(annotation.RunRequest.Get(meta)), MaxRetries: defaultMaxRetries},
+		Strategy: strategy.Strategy{Owner: api.OwnerName{Kind: kind.Kind, Namespace: meta.Namespace, Name: meta.Name}},
 	}
 	if maxRetries != nil {
 		view.MaxRetries = *maxRetries
@@ -75,8 +72,8 @@ func newView(kind served.Kind, meta *metav1.ObjectMeta, policy string, maxRetrie
 	return view
 }
 
-// recorded is text as a record holds it.
-func recorded(text string) string {
+// Recorded is text as a record holds it.
+func Recorded(text string) string {
 	if len(text) > maxRecordedBytes {
 		return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text)))
 	}

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"fleetops.dev/operators/crd-upgrade/internal/api"
+	"fleetops.dev/pkg/report"
 )
 
 var (
@@ -25,8 +26,8 @@ type state struct {
 	resources map[string]Resource
 }
 
-// world is an API server for one owner, with a clock.
-type world struct {
+// fakeCluster is an API server for one owner, with a clock.
+type fakeCluster struct {
 	state
 	now    time.Time
 	config Config
@@ -49,9 +50,9 @@ func revision(version int) Revision {
 	return Revision{Value: fmt.Sprintf("lt:%d", version), ID: fmt.Sprintf("lt-%d", version), Versioned: true}
 }
 
-// newWorld has a handed-over group at version 1, which nothing has looked at yet.
-func newWorld() *world {
-	return &world{
+// newFakeCluster has a handed-over group at version 1, which nothing has looked at yet.
+func newFakeCluster() *fakeCluster {
+	return &fakeCluster{
 		state: state{
 			owner:     Owner{UID: "owner", Managed: true, Revision: revision(1), Nodes: UpToDate, MaxRetries: 3},
 			resources: map[string]Resource{},
@@ -65,10 +66,10 @@ func newWorld() *world {
 }
 
 // reconcile drives the engine from what two caches hold.
-func (w *world) reconcile(owner, resources state) (Result, error) {
+func (w *fakeCluster) reconcile(owner, resources state) (Result, error) {
 	w.readVersion, w.steps = owner.version, nil
 	observation := &Observation{Now: w.now, Owner: owner.owner, Resources: resources.sorted(func(r Resource) bool { return !r.Upstream })}
-	return Drive(context.Background(), w, observation, w.config)
+	return Execute(context.Background(), w, observation, w.config)
 }
 
 func (s state) sorted(keep func(Resource) bool) (kept []Resource) {
@@ -81,13 +82,13 @@ func (s state) sorted(keep func(Resource) bool) (kept []Resource) {
 	return kept
 }
 
-func (w *world) edit(change func(*Owner)) {
+func (w *fakeCluster) edit(change func(*Owner)) {
 	change(&w.owner)
 	w.version++
 }
 
 // store writes a resource, which goes if nothing holds back its deletion.
-func (w *world) store(resource Resource) {
+func (w *fakeCluster) store(resource Resource) {
 	w.uids++
 	resource.ResourceVersion = fmt.Sprint(w.uids)
 	w.resources = maps.Clone(w.resources)
@@ -97,23 +98,23 @@ func (w *world) store(resource Resource) {
 	}
 }
 
-func (w *world) change(name string, change func(*Resource)) {
+func (w *fakeCluster) change(name string, change func(*Resource)) {
 	resource := w.resources[name]
 	change(&resource)
 	w.store(resource)
 }
 
-func (w *world) request(name string, do func() error) error {
+func (w *fakeCluster) request(name string, do func() error) error {
 	w.steps = append(w.steps, name)
 	return w.around(do)
 }
 
-func (w *world) ReadOwner(context.Context) (owner Owner, err error) {
+func (w *fakeCluster) ReadOwner(context.Context) (owner Owner, err error) {
 	err = w.request("read owner", func() error { owner, w.readVersion = w.owner, w.version; return nil })
 	return owner, err
 }
 
-func (w *world) ReadResource(_ context.Context, ref api.Ref) (found *Resource, err error) {
+func (w *fakeCluster) ReadResource(_ context.Context, ref api.Ref) (found *Resource, err error) {
 	err = w.request("read resource", func() error {
 		if resource, exists := w.resources[ref.Name]; exists {
 			found = &resource
@@ -123,21 +124,21 @@ func (w *world) ReadResource(_ context.Context, ref api.Ref) (found *Resource, e
 	return found, err
 }
 
-func (w *world) Prepare(context.Context) (Draft, error) {
+func (w *fakeCluster) Prepare(context.Context) (Draft, error) {
 	if w.unrenderable {
 		return Draft{}, Invalid("bad template")
 	}
 	return Draft{APIVersion: "example.com/v1", Kind: "Roll", Namespace: "ns", Name: "roll"}, nil
 }
 
-func (w *world) Authorize(context.Context) error {
+func (w *fakeCluster) Authorize(context.Context) error {
 	if w.denied {
 		return Invalid("denied")
 	}
 	return nil
 }
 
-func (w *world) Survey(_ context.Context, upstream, own bool) (found []Resource, err error) {
+func (w *fakeCluster) ListRelated(_ context.Context, upstream, own bool) (found []Resource, err error) {
 	err = w.around(func() error {
 		found = w.sorted(func(r Resource) bool { return upstream && r.Upstream || own && r.OwnerUID == w.owner.UID })
 		return nil
@@ -145,7 +146,7 @@ func (w *world) Survey(_ context.Context, upstream, own bool) (found []Resource,
 	return found, err
 }
 
-func (w *world) Save(_ context.Context, record *api.Record, _ Problem) error {
+func (w *fakeCluster) Save(_ context.Context, record *api.Record, _ report.Problem) error {
 	name := "remove record"
 	if record != nil {
 		name = string(record.Phase)
@@ -161,7 +162,7 @@ func (w *world) Save(_ context.Context, record *api.Record, _ Problem) error {
 	})
 }
 
-func (w *world) Create(_ context.Context, record api.Record) (Resource, error) {
+func (w *fakeCluster) Create(_ context.Context, record api.Record) (Resource, error) {
 	ref := *record.Resource
 	err := w.request("create", func() error {
 		if _, exists := w.resources[ref.Name]; exists || w.refused {
@@ -175,7 +176,7 @@ func (w *world) Create(_ context.Context, record api.Record) (Resource, error) {
 	return w.resources[ref.Name], err
 }
 
-func (w *world) Release(_ context.Context, read Resource) error {
+func (w *fakeCluster) Release(_ context.Context, read Resource) error {
 	return w.request("release", func() error {
 		switch stored, exists := w.resources[read.Name]; {
 		case !exists:
@@ -188,7 +189,7 @@ func (w *world) Release(_ context.Context, read Resource) error {
 	})
 }
 
-func (w *world) Delete(_ context.Context, read Resource) error {
+func (w *fakeCluster) Delete(_ context.Context, read Resource) error {
 	return w.request("delete", func() error {
 		if w.resources[read.Name].UID == read.UID {
 			w.change(read.Name, func(r *Resource) { r.Deleting = true })

@@ -10,10 +10,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"fleetops.dev/operators/crd-upgrade/internal/api"
+	"fleetops.dev/pkg/report"
 )
 
 // expect reconciles from fresh caches, and asserts the requests made and the record left.
-func (w *world) expect(t *testing.T, steps, record string) Result {
+func (w *fakeCluster) expect(t *testing.T, steps, record string) Result {
 	t.Helper()
 	result, err := w.reconcile(w.state, w.state)
 	require.NoError(t, err)
@@ -28,42 +29,42 @@ func (w *world) expect(t *testing.T, steps, record string) Result {
 
 const submit = "Pending, create, Running"
 
-func (w *world) launch(version int) {
+func (w *fakeCluster) launch(version int) {
 	w.edit(func(o *Owner) { o.Revision, o.Nodes = revision(version), Outdated })
 }
 
-func (w *world) end(outcome Outcome) {
+func (w *fakeCluster) end(outcome Outcome) {
 	w.change(w.owner.Record.Resource.Name, func(r *Resource) { r.Outcome = outcome })
 }
 
-func baselined(t *testing.T) *world {
-	w := newWorld()
+func baselined(t *testing.T) *fakeCluster {
+	w := newFakeCluster()
 	w.expect(t, "Baseline", "Baseline lt:1 0/0")
 	return w
 }
 
-func running(t *testing.T) *world {
+func running(t *testing.T) *fakeCluster {
 	w := baselined(t)
 	w.launch(2)
 	w.expect(t, submit, "Running lt:2 1/1")
 	return w
 }
 
-func retrying(t *testing.T) *world {
+func retrying(t *testing.T) *fakeCluster {
 	w := running(t)
 	w.end(Failure)
 	w.expect(t, "Retrying, release", "Retrying lt:2 1/1")
 	return w
 }
 
-func TestU1_AGroupThatIsNotHandedOverIsIgnored(t *testing.T) {
-	w := newWorld()
+func TestAGroupThatIsNotHandedOverIsIgnored(t *testing.T) {
+	w := newFakeCluster()
 	w.owner.Managed = false
 	w.launch(2)
 	w.expect(t, "", "")
 }
 
-func TestU1_AHoldStopsRunsAndRetriesButNotFollowing(t *testing.T) {
+func TestAHoldStopsRunsAndRetriesButNotFollowing(t *testing.T) {
 	w := running(t)
 	w.owner.Hold = "it is paused"
 	w.end(Failure)
@@ -75,8 +76,8 @@ func TestU1_AHoldStopsRunsAndRetriesButNotFollowing(t *testing.T) {
 	w.expect(t, submit, "Running lt:2 1/2")
 }
 
-func TestU2_WithoutARevisionEvenARequestWaits(t *testing.T) {
-	w := newWorld()
+func TestWithoutARevisionEvenARequestWaits(t *testing.T) {
+	w := newFakeCluster()
 	w.owner.Revision = Revision{}
 	w.expect(t, "", "")
 
@@ -87,15 +88,15 @@ func TestU2_WithoutARevisionEvenARequestWaits(t *testing.T) {
 	w.expect(t, submit, "Running lt:1 1/1")
 }
 
-func TestU3_TheFirstRevisionAndTokenNeverRun(t *testing.T) {
-	w := newWorld()
+func TestTheFirstRevisionAndTokenNeverRun(t *testing.T) {
+	w := newFakeCluster()
 	w.owner.Request, w.owner.Nodes = "old", Outdated
 	assert.Equal(t, ReasonHeld, w.expect(t, "Baseline", "Baseline lt:1 0/0").Problem.Reason)
 	w.owner.Nodes = UpToDate
 	assert.Zero(t, w.expect(t, "", "Baseline lt:1 0/0"))
 }
 
-func TestU4_U5_WhatIsDue(t *testing.T) {
+func TestWhatIsDue(t *testing.T) {
 	versioned := func(value string) Revision { return Revision{Value: value, Versioned: true} }
 	for name, test := range map[string]struct {
 		revision Revision
@@ -103,25 +104,25 @@ func TestU4_U5_WhatIsDue(t *testing.T) {
 		request  string
 		want     bool
 	}{
-		"U4 higher version, Locked":        {versioned("lt:12"), Outdated, "", true},
-		"U4 versions are numbers":          {versioned("lt:100"), Outdated, "", true},
-		"U4 a suffix is not the value":     {versioned("other-lt:11"), Outdated, "", true},
-		"U4 lower version of another name": {versioned("new:1"), Outdated, "", true},
-		"U4 lower version":                 {versioned("lt:9"), Outdated, "", false},
-		"U4 same revision":                 {versioned("lt:11"), Outdated, "", false},
-		"U4 Ready":                         {versioned("lt:12"), UpToDate, "", false},
-		"U4 another state":                 {versioned("lt:12"), Changing, "", false},
-		"U5 new token in any state":        {versioned("lt:11"), UpToDate, "new", true},
-		"U5 new token on a lower version":  {versioned("lt:9"), Changing, "new", true},
-		"U5 used token":                    {versioned("lt:11"), Outdated, "used", false},
-		"a trigger may go down":            {Revision{Value: "lt:9"}, NotReported, "", true},
+		"higher version, Locked":        {versioned("lt:12"), Outdated, "", true},
+		"versions are numbers":          {versioned("lt:100"), Outdated, "", true},
+		"a suffix is not the value":     {versioned("other-lt:11"), Outdated, "", true},
+		"lower version of another name": {versioned("new:1"), Outdated, "", true},
+		"lower version":                 {versioned("lt:9"), Outdated, "", false},
+		"same revision":                 {versioned("lt:11"), Outdated, "", false},
+		"Ready":                         {versioned("lt:12"), UpToDate, "", false},
+		"another state":                 {versioned("lt:12"), Changing, "", false},
+		"new token in any state":        {versioned("lt:11"), UpToDate, "new", true},
+		"new token on a lower version":  {versioned("lt:9"), Changing, "new", true},
+		"used token":                    {versioned("lt:11"), Outdated, "used", false},
+		"a trigger may go down":         {Revision{Value: "lt:9"}, NotReported, "", true},
 	} {
 		owner := Owner{Record: &api.Record{Revision: "lt:11", Request: "used"}, Revision: test.revision, Nodes: test.nodes, Request: test.request}
 		assert.Equal(t, test.want, owner.Due(), name)
 	}
 }
 
-func TestU5_ATokenWithANewRevisionIsOneRun(t *testing.T) {
+func TestATokenWithANewRevisionIsOneRun(t *testing.T) {
 	w := baselined(t)
 	w.launch(2)
 	w.owner.Request = "go"
@@ -136,7 +137,7 @@ func TestU5_ATokenWithANewRevisionIsOneRun(t *testing.T) {
 	assert.False(t, w.owner.Due(), "a token that is put back is not new")
 }
 
-func TestU6_AnEndedRunStaysEndedWithoutItsResource(t *testing.T) {
+func TestAnEndedRunStaysEndedWithoutItsResource(t *testing.T) {
 	w := running(t)
 	w.owner.MaxRetries = 0
 	w.end(Failure)
@@ -146,7 +147,7 @@ func TestU6_AnEndedRunStaysEndedWithoutItsResource(t *testing.T) {
 	w.expect(t, "", "Failed lt:2 1/1")
 }
 
-func TestU10_Names(t *testing.T) {
+func TestNames(t *testing.T) {
 	record := api.Record{OwnerUID: "uid", Revision: "lt:2", Run: 1, Attempt: 1}
 	names := map[string]bool{}
 	for _, other := range []api.Record{record, {OwnerUID: "uid2", Revision: "lt:2", Run: 1, Attempt: 1}, {OwnerUID: "uid", Revision: "lt:3", Run: 1, Attempt: 1},
@@ -159,11 +160,11 @@ func TestU10_Names(t *testing.T) {
 	assert.Regexp(t, `^a{48}-[0-9a-f]{8}-lt-2$`, Name(strings.Repeat("a", 48)+".b", record, "lt-2"))
 }
 
-func TestU11_InvalidCreatesAndDeletesNothingAndIsCheckedEachMinute(t *testing.T) {
-	for name, invalidate := range map[string]func(*world, bool){
-		"template": func(w *world, on bool) { w.unrenderable = on },
-		"rights":   func(w *world, on bool) { w.denied = on },
-		"fields":   func(w *world, on bool) { w.owner.Invalid = map[bool]string{true: "missing"}[on] },
+func TestInvalidCreatesAndDeletesNothingAndIsCheckedEachMinute(t *testing.T) {
+	for name, invalidate := range map[string]func(*fakeCluster, bool){
+		"template": func(w *fakeCluster, on bool) { w.unrenderable = on },
+		"rights":   func(w *fakeCluster, on bool) { w.denied = on },
+		"fields":   func(w *fakeCluster, on bool) { w.owner.Invalid = map[bool]string{true: "missing"}[on] },
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := running(t)
@@ -183,18 +184,18 @@ func TestU11_InvalidCreatesAndDeletesNothingAndIsCheckedEachMinute(t *testing.T)
 	}
 }
 
-func TestU13_ForbidRunsOnlyTheNewestAndNeverRetriesTheSuperseded(t *testing.T) {
+func TestForbidRunsOnlyTheNewestAndNeverRetriesTheSuperseded(t *testing.T) {
 	w := running(t)
 	w.launch(3)
 	problem := w.expect(t, "Running", "Running lt:2 1/1").Problem
-	assert.Equal(t, Problem{ReasonWaiting, "revision lt:3 waits for " + w.owner.Record.Resource.String()}, problem)
+	assert.Equal(t, report.Problem{Reason: ReasonWaiting, Message: "revision lt:3 waits for " + w.owner.Record.Resource.String()}, problem)
 	assert.Contains(t, w.owner.Record.Reason, problem.Message)
 	w.launch(4)
 	w.end(Failure)
 	w.expect(t, "Failed, release, "+submit, "Running lt:4 2/1")
 }
 
-func TestU13_ARunThatWaitedForUpstream(t *testing.T) {
+func TestARunThatWaitedForUpstream(t *testing.T) {
 	for name, test := range map[string]struct {
 		request       string
 		nodes         Nodes
@@ -217,7 +218,7 @@ func TestU13_ARunThatWaitedForUpstream(t *testing.T) {
 	}
 }
 
-func TestU13_AllowSubmitsAtOnce(t *testing.T) {
+func TestAllowSubmitsAtOnce(t *testing.T) {
 	w := running(t)
 	w.owner.Policy = Allow
 	w.launch(3)
@@ -225,7 +226,7 @@ func TestU13_AllowSubmitsAtOnce(t *testing.T) {
 	assert.Len(t, w.resources, 2)
 }
 
-func TestU14_AttemptsAndWaits(t *testing.T) {
+func TestAttemptsAndWaits(t *testing.T) {
 	for maxRetries, want := range map[int32]string{0: "", 3: "10s 20s 40s", -1: "10s 20s 40s 1m20s 2m40s 5m0s 5m0s 5m0s"} {
 		w := running(t)
 		w.owner.MaxRetries, w.config.HistoryLimit = maxRetries, 100
@@ -248,16 +249,16 @@ func TestU14_AttemptsAndWaits(t *testing.T) {
 	}
 }
 
-func TestU14_WhatStopsARetry(t *testing.T) {
+func TestWhatStopsARetry(t *testing.T) {
 	for name, test := range map[string]struct {
-		change        func(*world)
+		change        func(*fakeCluster)
 		steps, record string
 	}{
-		"a newer revision":            {func(w *world) { w.launch(3) }, "Cancelled, " + submit, "Running lt:3 2/1"},
-		"a Ready group":               {func(w *world) { w.owner.Nodes = UpToDate }, "Failed", "Failed lt:2 1/1"},
-		"fewer retries":               {func(w *world) { w.owner.MaxRetries = 0 }, "Failed", "Failed lt:2 1/1"},
-		"a revision that is not due":  {func(w *world) { w.launch(1) }, "Retrying", "Retrying lt:2 1/1"},
-		"not a terminating precursor": {func(w *world) { w.change(w.owner.Record.Resource.Name, terminate) }, submit, "Running lt:2 1/2"},
+		"a newer revision":            {func(w *fakeCluster) { w.launch(3) }, "Cancelled, " + submit, "Running lt:3 2/1"},
+		"a Ready group":               {func(w *fakeCluster) { w.owner.Nodes = UpToDate }, "Failed", "Failed lt:2 1/1"},
+		"fewer retries":               {func(w *fakeCluster) { w.owner.MaxRetries = 0 }, "Failed", "Failed lt:2 1/1"},
+		"a revision that is not due":  {func(w *fakeCluster) { w.launch(1) }, "Retrying", "Retrying lt:2 1/1"},
+		"not a terminating precursor": {func(w *fakeCluster) { w.change(w.owner.Record.Resource.Name, terminate) }, submit, "Running lt:2 1/2"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := retrying(t)

@@ -7,10 +7,11 @@ import (
 	"slices"
 
 	"fleetops.dev/operators/crd-upgrade/internal/api"
+	"fleetops.dev/pkg/report"
 )
 
-// World carries out steps for one owner. Its reads are never from a cache.
-type World interface {
+// Client carries out steps for one owner. Its reads are never from a cache.
+type Client interface {
 	ReadOwner(context.Context) (Owner, error)
 	// ReadResource returns nil if nothing has that name.
 	ReadResource(context.Context, api.Ref) (*Resource, error)
@@ -18,10 +19,11 @@ type World interface {
 	Prepare(context.Context) (Draft, error)
 	// Authorize checks that the owner may create what was prepared.
 	Authorize(context.Context) error
-	// Survey returns instance-manager's resources if upstream is set, and the owner's own if own is.
-	Survey(ctx context.Context, upstream, own bool) ([]Resource, error)
+	// ListRelated returns instance-manager's resources if upstream is set, and if own is,
+	// those of ours with the owner's UID, name or scaling group that the cache may lack.
+	ListRelated(ctx context.Context, upstream, own bool) ([]Resource, error)
 	// Save fails unless the owner is as it was last read or saved. fault is for the owner's conditions.
-	Save(ctx context.Context, record *api.Record, fault Problem) error
+	Save(ctx context.Context, record *api.Record, fault report.Problem) error
 	// Create submits what was prepared, as the record's attempt.
 	Create(context.Context, api.Record) (Resource, error)
 	// Release drops our finalizer.
@@ -29,7 +31,7 @@ type World interface {
 	Delete(context.Context, Resource) error
 }
 
-// InvalidError is a World's answer when the owner or the flags must change before it can go on.
+// InvalidError is a Client's answer when the owner or the flags must change before it can go on.
 type InvalidError struct{ error }
 
 // Invalid returns an InvalidError.
@@ -44,9 +46,9 @@ type RefusedError struct {
 
 func (e RefusedError) Error() string { return e.Cause.Error() }
 
-// Drive takes steps until the owner rests. After a refusal it returns both a
+// Execute takes steps until the owner rests. After a refusal it returns both a
 // Result and the RefusedError, which is to be retried like any other.
-func Drive(ctx context.Context, world World, o *Observation, config Config) (Result, error) {
+func Execute(ctx context.Context, client Client, o *Observation, config Config) (Result, error) {
 	var refused error
 	for taken, most := 0, 0; ; taken++ {
 		step := Decide(o, config)
@@ -60,7 +62,9 @@ func Drive(ctx context.Context, world World, o *Observation, config Config) (Res
 			invalid InvalidError
 			refusal RefusedError
 		)
-		switch err := o.take(ctx, world, step); {
+		switch err := o.take(ctx, client, step); {
+		case err == nil && config.DryRun && (step.Do == Create || step.Do == Delete || step.Resource.Deleting):
+			return Result{}, nil
 		case err == nil:
 		case errors.As(err, &invalid) && step.Do == ReadResource:
 			o.unreadable = invalid.Error()
@@ -76,40 +80,40 @@ func Drive(ctx context.Context, world World, o *Observation, config Config) (Res
 }
 
 // take carries out one step, and adds what it shows to the observation.
-func (o *Observation) take(ctx context.Context, world World, step Step) error {
+func (o *Observation) take(ctx context.Context, client Client, step Step) error {
 	switch step.Do {
 	case ReadOwner:
-		owner, err := world.ReadOwner(ctx)
+		owner, err := client.ReadOwner(ctx)
 		*o = Observation{Now: o.Now, Owner: owner, ownerIsLive: true, live: o.live, unreadable: o.unreadable,
 			Resources: slices.DeleteFunc(o.Resources, func(r Resource) bool { return r.Upstream })}
 		return err
 	case ReadResource:
-		found, err := world.ReadResource(ctx, step.Resource.Ref)
+		found, err := client.ReadResource(ctx, step.Resource.Ref)
 		if err == nil {
 			o.saw(step.Resource.Ref, found)
 		}
 		return err
 	case Prepare:
-		draft, err := world.Prepare(ctx)
+		draft, err := client.Prepare(ctx)
 		if err == nil {
 			o.draft = &draft
 		}
 		return err
 	case Authorize:
 		o.authorized = true
-		return world.Authorize(ctx)
-	case Survey:
+		return client.Authorize(ctx)
+	case ListRelated:
 		// Any record but a Baseline names all that may be unfinished.
-		found, err := world.Survey(ctx, o.Owner.Policy != Allow, o.Owner.Record.Phase == api.Baseline)
+		found, err := client.ListRelated(ctx, o.Owner.Policy != Allow, o.Owner.Record.Phase == api.Baseline)
 		for _, resource := range found {
 			o.saw(resource.Ref, &resource)
 		}
-		o.surveyed = true
+		o.listed = true
 		return err
 	case Save:
-		return o.save(ctx, world, step.Record)
+		return o.save(ctx, client, step.Record)
 	case Create:
-		created, err := world.Create(ctx, *step.Record)
+		created, err := client.Create(ctx, *step.Record)
 		if err == nil {
 			o.saw(created.Ref, &created)
 		}
@@ -120,16 +124,16 @@ func (o *Observation) take(ctx context.Context, world World, step Step) error {
 		if resource.Deleting {
 			o.outdate(resource.Ref)
 		}
-		return world.Release(ctx, step.Resource)
+		return client.Release(ctx, step.Resource)
 	default:
 		o.find(step.Resource.Ref).Deleting = true
 		o.outdate(step.Resource.Ref)
-		return world.Delete(ctx, step.Resource)
+		return client.Delete(ctx, step.Resource)
 	}
 }
 
-func (o *Observation) save(ctx context.Context, world World, record *api.Record) error {
-	if err := world.Save(ctx, record, o.fault()); err != nil {
+func (o *Observation) save(ctx context.Context, client Client, record *api.Record) error {
+	if err := client.Save(ctx, record, o.fault()); err != nil {
 		return err
 	}
 	o.Owner.Record, o.Owner.Stored, o.ownerIsLive = record, record != nil, true

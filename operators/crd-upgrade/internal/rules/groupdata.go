@@ -1,10 +1,11 @@
-package owner
+package rules
 
 import (
 	"cmp"
 	"maps"
 	"strings"
 
+	"fleetops.dev/operators/crd-upgrade/internal/api"
 	"fleetops.dev/operators/crd-upgrade/internal/sandbox"
 )
 
@@ -20,7 +21,7 @@ var unsetStatus = sandbox.Fields{
 var irregularStatus = map[string]string{"nodesInstanceRoleArn": "NodesArn", "configMD5": "ConfigHash"}
 
 // groupData gives a template the names that it would have under instance-manager.
-func groupData(g *Group) (sandbox.Fields, error) {
+func groupData(g *api.InstanceGroup) (sandbox.Fields, error) {
 	tree, err := g.Tree()
 	if err != nil {
 		return nil, err

@@ -1,4 +1,4 @@
-package owner
+package rules
 
 import (
 	"cmp"
@@ -8,15 +8,15 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"fleetops.dev/operators/crd-upgrade/internal/api"
 	"fleetops.dev/operators/crd-upgrade/internal/engine"
 	"fleetops.dev/operators/crd-upgrade/internal/fieldpath"
-	"fleetops.dev/operators/crd-upgrade/internal/object"
 	"fleetops.dev/operators/crd-upgrade/internal/sandbox"
 	"fleetops.dev/operators/crd-upgrade/internal/strategy"
-	"fleetops.dev/pkg/annotation"
+	"fleetops.dev/pkg/report"
 )
 
 // ConditionReady is true while a trigger is valid and its source has a revision.
@@ -30,11 +30,11 @@ func SourceKind(trigger *api.UpgradeTrigger) schema.GroupVersionKind {
 // ViewTrigger reads a trigger as if it had no revision. WithSource adds that.
 func ViewTrigger(trigger *api.UpgradeTrigger) View {
 	spec := trigger.Spec
-	view := newView(Triggers, &trigger.ObjectMeta, spec.ConcurrencyPolicy, spec.MaxRetries)
+	view := newView(api.UpgradeTriggerKind, &trigger.ObjectMeta, spec.ConcurrencyPolicy, spec.MaxRetries)
 	view.Record = trigger.Status.For(trigger.UID)
 	view.Strategy.Field, view.Strategy.Template = "spec.template", spec.Template
 	view.Strategy.Hint = "a trigger's template sees .Source, by its JSON keys, and .Revision"
-	view.Strategy.Rule = annotation.OutcomeRule{Path: spec.StatusPath, Success: spec.SuccessValues, Failure: spec.FailureValues}
+	view.Strategy.Rule = api.OutcomeRule{Path: spec.StatusPath, Success: spec.SuccessValues, Failure: spec.FailureValues}
 	view.Invalid = triggerFault(trigger, view)
 	if spec.Suspend {
 		view.Hold = cmp.Or(view.Hold, "the trigger is suspended")
@@ -43,50 +43,60 @@ func ViewTrigger(trigger *api.UpgradeTrigger) View {
 }
 
 // WithSource returns the view of a valid trigger, given its source or nil.
-func (v View) WithSource(trigger *api.UpgradeTrigger, source *object.Object) (View, error) {
+func (v View) WithSource(trigger *api.UpgradeTrigger, source *unstructured.Unstructured) View {
 	named := trigger.Spec.Source
 	if source == nil {
-		v.Warning = engine.Problem{Reason: ReasonNoRevision, Message: fmt.Sprintf("spec.source: there is no %s %q", named.Kind, named.Name)}
-		return v, nil
+		v.Warning = report.Problem{Reason: ReasonNoRevision, Message: fmt.Sprintf("spec.source: there is no %s %q", named.Kind, named.Name)}
+		return v
 	}
-	tree, err := source.Tree()
-	if err != nil {
-		return v, err
-	}
-	path, err := fieldpath.Parse(named.RevisionPath)
-	if err != nil {
-		return v, err
-	}
-	revision := joinValues(path.Find(tree))
+	revision := RevisionAt(source.Object, named.RevisionPath)
 	if revision == "" {
-		v.Warning = engine.Problem{Reason: ReasonNoRevision, Message: fmt.Sprintf("spec.source: %s %q has no value at %s", named.Kind, named.Name, named.RevisionPath)}
-		return v, nil
+		v.Warning = report.Problem{Reason: ReasonNoRevision, Message: fmt.Sprintf("spec.source: %s %q has no value at %s", named.Kind, named.Name, named.RevisionPath)}
+		return v
 	}
-	v.Revision = engine.Revision{Value: recorded(revision), ID: engine.Hash(recorded(revision))}
-	v.Source = engine.Hash(named.APIVersion, named.Kind, named.Name, named.RevisionPath, string(source.UID))
-	v.Strategy.ID = v.Revision.ID
-	v.Strategy.Data = func() (sandbox.Fields, error) { return sandbox.Fields{"Source": tree, "Revision": revision}, nil }
-
-	v.Vetted = Settled(trigger) && v.Record.Source == v.Source && !v.Due()
-	return v, nil
+	v = v.WithRevision(trigger, revision)
+	v.Source = engine.Hash(named.APIVersion, named.Kind, named.Name, named.RevisionPath, string(source.GetUID()))
+	v.Strategy.Data = func() (sandbox.Fields, error) {
+		return sandbox.Fields{"Source": source.Object, "Revision": revision}, nil
+	}
+	v.Validated = v.Validated && v.Record.Source == v.Source
+	return v
 }
 
-// Settled reports whether this spec was found to be valid, and no attempt is waiting to be made.
-func Settled(trigger *api.UpgradeTrigger) bool {
+// WithRevision is WithSource for a source that was read earlier. Unless the result
+// is Validated, it cannot be rendered, and the source has to be read again.
+func (v View) WithRevision(trigger *api.UpgradeTrigger, revision string) View {
+	v.Revision = engine.Revision{Value: Recorded(revision), ID: engine.Hash(Recorded(revision))}
+	v.Strategy.ID, v.Source = v.Revision.ID, trigger.Status.Source
+	v.Validated = revision != "" && SpecValidated(trigger) && !v.Due()
+	return v
+}
+
+// RevisionAt returns the revision at a path of a source, or "" if there is none.
+func RevisionAt(source map[string]any, revisionPath string) string {
+	path, err := fieldpath.Parse(revisionPath)
+	if err != nil {
+		return ""
+	}
+	return joinValues(path.Find(source))
+}
+
+// SpecValidated reports whether this spec was found to be valid, and no attempt is waiting to be made.
+func SpecValidated(trigger *api.UpgradeTrigger) bool {
 	status := trigger.Status
 	return status.For(trigger.UID) != nil && status.Phase != api.Pending && status.Phase != api.Retrying &&
 		status.ObservedGeneration == trigger.Generation && meta.IsStatusConditionTrue(status.Conditions, ConditionReady)
 }
 
 // TriggerStatus returns the status for a record, which may be nil, and for what keeps the trigger from acting.
-func TriggerStatus(trigger *api.UpgradeTrigger, record *api.Record, fault engine.Problem) api.TriggerStatus {
+func TriggerStatus(trigger *api.UpgradeTrigger, record *api.Record, fault report.Problem) api.TriggerStatus {
 	status := api.TriggerStatus{ObservedGeneration: trigger.Generation, Conditions: slices.Clone(trigger.Status.Conditions)}
 	if record != nil {
 		status.Record = *record
 	}
 	ready := metav1.Condition{Type: ConditionReady, ObservedGeneration: trigger.Generation, Status: metav1.ConditionTrue}
 	switch {
-	case fault != engine.Problem{}:
+	case fault != report.Problem{}:
 		ready.Status, ready.Reason, ready.Message = metav1.ConditionFalse, fault.Reason, fault.Message
 	case trigger.Spec.Suspend:
 		ready.Reason, ready.Message = "Suspended", "a new revision waits until spec.suspend is false"

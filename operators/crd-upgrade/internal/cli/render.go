@@ -1,5 +1,5 @@
-// Package command holds the subcommands.
-package command
+// Package cli holds the subcommands.
+package cli
 
 import (
 	"bufio"
@@ -9,17 +9,18 @@ import (
 	"io"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/yaml"
 
 	"fleetops.dev/operators/crd-upgrade/internal/api"
 	"fleetops.dev/operators/crd-upgrade/internal/engine"
-	"fleetops.dev/operators/crd-upgrade/internal/owner"
+	"fleetops.dev/operators/crd-upgrade/internal/object"
+	"fleetops.dev/operators/crd-upgrade/internal/rules"
 	"fleetops.dev/operators/crd-upgrade/internal/strategy"
-	"fleetops.dev/pkg/listing"
 	"fleetops.dev/pkg/manifest"
 	"fleetops.dev/pkg/operator"
-	"fleetops.dev/pkg/served"
+	"fleetops.dev/pkg/report"
 )
 
 // Render returns the render subcommand.
@@ -69,9 +70,9 @@ func (r renderer) renderAll(out, notes io.Writer) (result error) {
 		}
 		rendered++
 		name := view.Strategy.Owner
-		title := listing.Printable(fmt.Sprintf("%s %s/%s", name.Kind, name.Namespace, name.Name))
+		title := report.Printable(fmt.Sprintf("%s %s/%s", name.Kind, name.Namespace, name.Name))
 		if text, err := r.render(view); err != nil {
-			fmt.Fprintln(notes, document.Errorf("%s: %s", title, listing.Printable(err.Error())))
+			fmt.Fprintln(notes, document.Errorf("%s: %s", title, report.Printable(err.Error())))
 			result = operator.ErrFinding
 		} else {
 			fmt.Fprintf(out, "---\n# %s\n%s", title, text)
@@ -84,45 +85,50 @@ func (r renderer) renderAll(out, notes io.Writer) (result error) {
 }
 
 // view reads an owner. A group is wanted before its hand-over too, so that its template can be tried first.
-func (r renderer) view(document manifest.Document) (view owner.View, wanted bool, err error) {
-	if document.Kind == owner.Groups.Kind {
-		var group owner.Group
-		if err := decodeOwner(document, &group); err != nil {
+func (r renderer) view(document manifest.Document) (view rules.View, wanted bool, err error) {
+	if document.Kind == api.InstanceGroupKind.Kind {
+		var group api.InstanceGroup
+		if err := decodeOwner(document, &group.Object); err != nil {
 			return view, false, err
 		}
-		group.Object.Trim()
-		view = group.View()
+		object.Trim(&group)
+		view = rules.ViewGroup(&group)
 		if view.Invalid == "" && view.Revision.Value == "" {
 			view.Invalid = "its status names no scaling group with a launch template version or a launch configuration; take the group from kubectl get -o yaml"
 		}
-		return view, group.HandedOver() || group.UsesCRDStrategy(), nil
+		return view, group.HandedOver() || rules.UsesCRDStrategy(&group), nil
 	}
 
 	var trigger api.UpgradeTrigger
 	if err := decodeOwner(document, &trigger); err != nil {
 		return view, false, err
 	}
-	if view = owner.ViewTrigger(&trigger); view.Invalid != "" {
+	if trigger.DecodeError != nil {
+		return view, false, document.Errorf("%w", trigger.DecodeError)
+	}
+	view = rules.ViewTrigger(&trigger)
+	if view.Invalid != "" {
 		return view, true, nil
 	}
-	kind := owner.SourceKind(&trigger)
-	if err := r.limits.AllowSource(r.resolve(kind)); err != nil {
+	kind := rules.SourceKind(&trigger)
+	if err := r.limits.AllowSource(r.resolve(kind).Resource.GroupResource()); err != nil {
 		view.Invalid = err.Error()
 		return view, true, nil
 	}
-	source := r.source(kind, trigger.Namespace, trigger.Spec.Source.Name)
-	view, err = view.WithSource(&trigger, source)
-	if view.Invalid = view.Warning.Message; source == nil {
+	source, err := r.source(kind, trigger.Namespace, trigger.Spec.Source.Name)
+	view = view.WithSource(&trigger, source)
+	view.Invalid = view.Warning.Message
+	if source == nil {
 		view.Invalid += " among the files"
 	}
 	return view, true, err
 }
 
-func (r renderer) render(view owner.View) ([]byte, error) {
+func (r renderer) render(view rules.View) ([]byte, error) {
 	if view.Invalid != "" {
 		return nil, errors.New(view.Invalid)
 	}
-	prepared, err := view.Strategy.Prepare(r.limits, func(kind schema.GroupVersionKind) (served.Resource, error) { return r.resolve(kind), nil })
+	prepared, err := view.Strategy.Prepare(r.limits, func(kind schema.GroupVersionKind) (*meta.RESTMapping, error) { return r.resolve(kind), nil })
 	if err != nil {
 		return nil, err
 	}

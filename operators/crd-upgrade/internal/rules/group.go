@@ -1,4 +1,4 @@
-package owner
+package rules
 
 import (
 	"cmp"
@@ -11,18 +11,11 @@ import (
 	"fleetops.dev/operators/crd-upgrade/internal/api"
 	"fleetops.dev/operators/crd-upgrade/internal/engine"
 	"fleetops.dev/operators/crd-upgrade/internal/fieldpath"
-	"fleetops.dev/operators/crd-upgrade/internal/object"
 	"fleetops.dev/operators/crd-upgrade/internal/sandbox"
 	"fleetops.dev/operators/crd-upgrade/internal/strategy"
 	"fleetops.dev/pkg/annotation"
+	"fleetops.dev/pkg/report"
 )
-
-// Group is an InstanceGroup, kept whole because a template may read any of it.
-type Group struct {
-	object.Object
-	// ScalingGroup is filled in by Trim.
-	ScalingGroup string `json:"-"`
-}
 
 // groupFields are what the operator itself reads.
 type groupFields struct {
@@ -56,42 +49,19 @@ type groupStatus struct {
 	SubmittedNamespace  string `json:"strategyResourceNamespace"`
 }
 
-// HandedOver reports whether the group has our annotation, with any value.
-func (g *Group) HandedOver() bool { return annotation.CRDUpgrade.Has(g) }
-
 // UsesCRDStrategy reports whether the group has the one strategy that we can run.
-func (g *Group) UsesCRDStrategy() bool {
-	fields, _ := g.fields()
+func UsesCRDStrategy(g *api.InstanceGroup) bool {
+	fields, _ := fieldsOf(g)
 	return fields.usesCRDStrategy()
 }
 
-// Trim prepares a group for a cache. One that is not handed over keeps only what clean-up and shards need.
-func (g *Group) Trim() {
-	g.Object.Trim()
-	if !g.HandedOver() {
-		g.Rest, g.Annotations, g.Finalizers, g.OwnerReferences = nil, annotation.Only(g.Annotations, annotation.UpgradeState), nil, nil
-		return
-	}
-	fields, _ := g.fields()
-	g.ScalingGroup = fields.Status.ScalingGroup
-}
-
-// Record returns the group's record, or nil if it has none that counts.
-func (g *Group) Record() *api.Record {
-	var record api.Record
-	if json.Unmarshal([]byte(annotation.UpgradeState.Get(g)), &record) != nil {
-		return nil
-	}
-	return record.For(g.UID)
-}
-
-// View reads the group. One that is not handed over is read too, but is not Managed.
-func (g *Group) View() View {
-	fields, err := g.fields()
+// ViewGroup reads a group. One that is not handed over is read too, but is not Managed.
+func ViewGroup(g *api.InstanceGroup) View {
+	fields, err := fieldsOf(g)
 	crd, status := fields.Spec.Strategy.CRD, fields.Status
-	view := newView(Groups, &g.ObjectMeta, crd.Policy, crd.MaxRetries)
+	view := newView(api.InstanceGroupKind, &g.ObjectMeta, crd.Policy, crd.MaxRetries)
 	view.Managed, view.Stored, view.Record = g.HandedOver(), annotation.UpgradeState.Has(g), g.Record()
-	view.Vetted = view.Record != nil && view.Record.Phase == api.Running
+	view.Validated = view.Record != nil && view.Record.Phase == api.Running
 	if err != nil {
 		// Whatever was read before the fault must not pass for the whole.
 		view.Invalid, view.Nodes = fmt.Sprintf("a field has the wrong type: %v", err), engine.Changing
@@ -109,25 +79,26 @@ func (g *Group) View() View {
 		ID:   view.Revision.ID, Rule: fields.rule(), CRDName: crd.Name, ScalingGroup: status.ScalingGroup,
 	}
 	if view.Managed {
-		g.readAnnotations(&view)
+		readAnnotations(g, &view)
 	}
 	return view
 }
 
-func (g *Group) readAnnotations(view *View) {
-	switch mode := annotation.CRDUpgrade.Get(g); {
+func readAnnotations(g *api.InstanceGroup, view *View) {
+	mode := annotation.CRDUpgrade.Get(g)
+	switch {
 	case mode != annotation.CRDUpgradeEnabled && mode != annotation.CRDUpgradePaused:
 		view.Invalid = fmt.Sprintf("annotation %s is %q; set it to %s or %s", annotation.CRDUpgrade, mode, annotation.CRDUpgradeEnabled, annotation.CRDUpgradePaused)
 	case !strings.EqualFold(annotation.LockUpgrades.Get(g), "true"):
 		view.Hold = cmp.Or(view.Hold, "the group is not locked")
-		view.Warning = engine.Problem{Reason: ReasonUnlocked, Message: fmt.Sprintf(
+		view.Warning = report.Problem{Reason: ReasonUnlocked, Message: fmt.Sprintf(
 			`instance-manager runs this group's upgrades, and crd-upgrade submits nothing, until annotation %s is "true"`, annotation.LockUpgrades)}
 	case mode == annotation.CRDUpgradePaused:
 		view.Hold = cmp.Or(view.Hold, "the group is paused")
 	}
 }
 
-func (g *Group) fields() (fields groupFields, err error) {
+func fieldsOf(g *api.InstanceGroup) (fields groupFields, err error) {
 	if len(g.Rest) > 0 {
 		err = json.Unmarshal(g.Rest, &fields)
 	}
@@ -136,9 +107,9 @@ func (g *Group) fields() (fields groupFields, err error) {
 
 func (f groupFields) usesCRDStrategy() bool { return strings.EqualFold(f.Spec.Strategy.Type, "crd") }
 
-func (f groupFields) rule() annotation.OutcomeRule {
+func (f groupFields) rule() api.OutcomeRule {
 	crd := f.Spec.Strategy.CRD
-	return annotation.OutcomeRule{Path: crd.Path, Success: []string{crd.Success}, Failure: []string{crd.Failure}}
+	return api.OutcomeRule{Path: crd.Path, Success: []string{crd.Success}, Failure: []string{crd.Failure}}
 }
 
 func (f groupFields) fault() string {
@@ -146,7 +117,8 @@ func (f groupFields) fault() string {
 	crd := f.Spec.Strategy.CRD
 	absent := missing(prefix, required{"spec", crd.Template}, required{"crdName", crd.Name}, required{"statusJSONPath", crd.Path},
 		required{"statusSuccessString", crd.Success}, required{"statusFailureString", crd.Failure})
-	switch _, pathErr := fieldpath.Parse(crd.Path); {
+	_, pathErr := fieldpath.Parse(crd.Path)
+	switch {
 	case !f.usesCRDStrategy():
 		return fmt.Sprintf("spec.strategy.type is %q; set it to crd in the group's own spec", f.Spec.Strategy.Type)
 	case absent != "":

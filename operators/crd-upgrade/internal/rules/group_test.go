@@ -1,4 +1,4 @@
-package owner
+package rules
 
 import (
 	"strings"
@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/yaml"
 
+	"fleetops.dev/operators/crd-upgrade/internal/api"
 	"fleetops.dev/operators/crd-upgrade/internal/engine"
 	"fleetops.dev/operators/crd-upgrade/internal/sandbox"
 )
@@ -60,15 +61,15 @@ func decode[T any](t *testing.T, base, patch string) *T {
 
 func viewGroup(t *testing.T, patch string) View {
 	t.Helper()
-	group := decode[Group](t, groupYAML, patch)
+	group := decode[api.InstanceGroup](t, groupYAML, patch)
 	group.Trim()
-	return group.View()
+	return ViewGroup(group)
 }
 
 func annotated(entries string) string { return "metadata: {annotations: {" + entries + "}}" }
 func crd(entries string) string       { return "spec: {strategy: {crd: {" + entries + "}}}" }
 
-func TestU1_WhoMaySubmit(t *testing.T) {
+func TestWhoMaySubmit(t *testing.T) {
 	for patch, hold := range map[string]string{
 		"": "",
 		annotated("fleetops.dev/crd-upgrade: paused"):                "the group is paused",
@@ -86,7 +87,7 @@ func TestU1_WhoMaySubmit(t *testing.T) {
 	assert.True(t, optedOut.Stored)
 }
 
-func TestU2_U10_RevisionAndID(t *testing.T) {
+func TestRevisionAndID(t *testing.T) {
 	const noTemplate = "activeLaunchTemplateName: null, "
 	long := strings.Repeat("a", 29)
 	for status, want := range map[string]engine.Revision{
@@ -105,7 +106,7 @@ func TestU2_U10_RevisionAndID(t *testing.T) {
 	}
 }
 
-func TestU3_WhichRecordsCount(t *testing.T) {
+func TestWhichRecordsCount(t *testing.T) {
 	const whole = `{"ownerUID":"uid","revision":"lt:1","run":1,"attempt":1,"phase":"Failed","addedLater":1}`
 	for record, counts := range map[string]bool{
 		whole:      true,
@@ -120,7 +121,7 @@ func TestU3_WhichRecordsCount(t *testing.T) {
 	}
 }
 
-func TestU4_U13_U14_StatesAndDefaults(t *testing.T) {
+func TestStatesAndDefaults(t *testing.T) {
 	for state, want := range map[string]engine.Nodes{"Locked": engine.Outdated, "Ready": engine.UpToDate, "InitUpgrade": engine.Changing, "null": engine.Changing} {
 		assert.Equal(t, want, viewGroup(t, "status: {currentState: "+state+"}").Nodes, state)
 	}
@@ -135,7 +136,7 @@ func TestU4_U13_U14_StatesAndDefaults(t *testing.T) {
 	}
 }
 
-func TestU7_WhatATemplateSees(t *testing.T) {
+func TestWhatATemplateSees(t *testing.T) {
 	strategy := viewGroup(t, "").Strategy
 	data, err := strategy.Data()
 	require.NoError(t, err)
@@ -166,7 +167,7 @@ func TestU7_WhatATemplateSees(t *testing.T) {
 	}
 }
 
-func TestU11_InvalidGroups(t *testing.T) {
+func TestInvalidGroups(t *testing.T) {
 	for patch, want := range map[string]string{
 		"spec: {strategy: {type: rollingUpdate}}":   `spec.strategy.type is "rollingUpdate"`,
 		"spec: {strategy: null}":                    "spec.strategy.type",

@@ -1,4 +1,4 @@
-package owner
+package rules
 
 import (
 	"strings"
@@ -6,11 +6,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"fleetops.dev/operators/crd-upgrade/internal/api"
 	"fleetops.dev/operators/crd-upgrade/internal/engine"
-	"fleetops.dev/operators/crd-upgrade/internal/object"
 	"fleetops.dev/operators/crd-upgrade/internal/sandbox"
+	"fleetops.dev/pkg/report"
 )
 
 const (
@@ -24,14 +25,12 @@ spec:
   failureValues: [bad]
   serviceAccountName: runner
 `
-	sourceYAML = "{metadata: {name: images, uid: first}, data: {image: a}}"
+	sourceYAML = "{kind: ConfigMap, metadata: {name: images, uid: first}, data: {image: a}}"
 )
 
 func viewTrigger(t *testing.T, trigger *api.UpgradeTrigger, sourcePatch string) View {
 	t.Helper()
-	view, err := ViewTrigger(trigger).WithSource(trigger, decode[object.Object](t, sourceYAML, sourcePatch))
-	require.NoError(t, err)
-	return view
+	return ViewTrigger(trigger).WithSource(trigger, decode[unstructured.Unstructured](t, sourceYAML, sourcePatch))
 }
 
 func TestTriggerRevisions(t *testing.T) {
@@ -69,29 +68,29 @@ func TestTriggerTemplatesSeeTheSourceAndTheWholeRevision(t *testing.T) {
 
 func TestOnlyATriggerWithNothingNewSkipsItsChecks(t *testing.T) {
 	first := viewTrigger(t, decode[api.UpgradeTrigger](t, triggerYAML, ""), "")
-	assert.False(t, first.Vetted)
+	assert.False(t, first.Validated)
 	for name, test := range map[string]struct {
 		trigger, source string
 		phase           api.Phase
-		fault           engine.Problem
-		vetted          bool
+		fault           report.Problem
+		validated       bool
 	}{
-		"another key changed": {source: "data: {other: x}", phase: api.Succeeded, vetted: true},
+		"another key changed": {source: "data: {other: x}", phase: api.Succeeded, validated: true},
 		"new revision":        {source: "data: {image: b}", phase: api.Succeeded},
 		"new source UID":      {source: "metadata: {uid: second}", phase: api.Succeeded},
 		"new spec":            {trigger: "metadata: {generation: 2}", phase: api.Succeeded},
 		"run request":         {trigger: annotated("fleetops.dev/run-request: go"), phase: api.Succeeded},
 		"pending":             {phase: api.Pending},
 		"retrying":            {phase: api.Retrying},
-		"invalid":             {phase: api.Succeeded, fault: engine.Problem{Reason: engine.ReasonInvalid}},
+		"invalid":             {phase: api.Succeeded, fault: report.Problem{Reason: engine.ReasonInvalid}},
 	} {
 		trigger := decode[api.UpgradeTrigger](t, triggerYAML, test.trigger)
 		trigger.Status = TriggerStatus(decode[api.UpgradeTrigger](t, triggerYAML, ""), &api.Record{OwnerUID: "uid", Revision: "a", Source: first.Source, Phase: test.phase}, test.fault)
-		assert.Equal(t, test.vetted, viewTrigger(t, trigger, test.source).Vetted, name)
+		assert.Equal(t, test.validated, viewTrigger(t, trigger, test.source).Validated, name)
 	}
 }
 
-func TestU11_InvalidTriggers(t *testing.T) {
+func TestInvalidTriggers(t *testing.T) {
 	for spec, want := range map[string]string{
 		"serviceAccountName: null":      "spec.serviceAccountName must be set",
 		"successValues: []":             "spec.successValues must be set",
