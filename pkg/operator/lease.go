@@ -18,6 +18,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/leaderelection"
 	"k8s.io/client-go/tools/leaderelection/resourcelock"
+	"k8s.io/utils/ptr"
 
 	"fleetops.dev/pkg/kube"
 )
@@ -34,6 +35,9 @@ type lease struct {
 
 	lastVersion string
 	renewed     atomic.Pointer[time.Time]
+	// takenOver ends a campaign in which we led and then saw that we no longer hold the Lease.
+	takenOver    func()
+	wasTakenOver bool
 }
 
 func (p *Process) newLease(name string, times leaderelection.LeaderElectionConfig) (*lease, error) {
@@ -64,6 +68,8 @@ func (p *Process) newLease(name string, times leaderelection.LeaderElectionConfi
 func (l *lease) campaign(ctx context.Context, work func(ctx context.Context, elected <-chan struct{}) error) error {
 	working, stopWork := context.WithCancelCause(ctx)
 	defer stopWork(nil)
+	l.renewed.Store(nil)
+	l.takenOver, l.wasTakenOver = func() { stopWork(errLeaseLost) }, false
 	elected := make(chan struct{})
 	l.config.Callbacks.OnStartedLeading = func(context.Context) { close(elected) }
 	l.config.Callbacks.OnStoppedLeading = func() { stopWork(errLeaseLost) }
@@ -93,7 +99,15 @@ func (l *lease) Get(ctx context.Context, name string, options metav1.GetOptions)
 	} else if err == nil {
 		l.lastVersion = stored.ResourceVersion
 	}
+	if err == nil && !l.isOurs(stored) && l.renewed.Swap(nil) != nil {
+		l.wasTakenOver = true
+		l.takenOver()
+	}
 	return stored, err
+}
+
+func (l *lease) isOurs(stored *coordinationv1.Lease) bool {
+	return ptr.Deref(stored.Spec.HolderIdentity, "") == l.config.Lock.Identity()
 }
 
 func (l *lease) Create(ctx context.Context, wanted *coordinationv1.Lease, options metav1.CreateOptions) (*coordinationv1.Lease, error) {
@@ -105,12 +119,17 @@ func (l *lease) Update(ctx context.Context, wanted *coordinationv1.Lease, option
 }
 
 func (l *lease) renew(write func() (*coordinationv1.Lease, error)) (*coordinationv1.Lease, error) {
+	// client-go would release a Lease that another replica now holds. It would also take back one
+	// that has been free again since, and let reconciles go on from what they read before.
+	if l.wasTakenOver {
+		return nil, errLeaseLost
+	}
 	sent := time.Now()
 	stored, err := write()
 	if err == nil {
 		l.lastVersion = stored.ResourceVersion
 		l.renewed.Store(nil)
-		if holder := stored.Spec.HolderIdentity; holder != nil && *holder == l.config.Lock.Identity() {
+		if l.isOurs(stored) {
 			l.renewed.Store(&sent)
 		}
 	}
