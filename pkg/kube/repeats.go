@@ -3,10 +3,12 @@ package kube
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"time"
 
+	jsonpatch "github.com/evanphx/json-patch/v5"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/lru"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -16,10 +18,11 @@ import (
 const (
 	freeRepeats = 8
 	longestWait = 5 * time.Minute
-	// repeatWindow is how soon a patch must come again, after any wait, to count as a repeat.
+	// repeatWindow is how soon a patch that was stored must come again, after any wait, to count as a repeat.
+	// One that was dropped always counts: when a policy hits a whole fleet, each object's turn comes far less often.
 	repeatWindow = 10 * time.Second
-	// rememberedPatches bounds the memory. A loop is quick, so its object is always among the latest.
-	rememberedPatches = 4096
+	// rememberedPatches bounds the memory. It must exceed the largest shard, whose objects may all loop in turn.
+	rememberedPatches = 12_000
 )
 
 var optimisticLock = regexp.MustCompile(`"resourceVersion":"\d+"`)
@@ -75,14 +78,18 @@ func (r repeats) send(object client.Object, subresource string, patch client.Pat
 	target, digest := patchTarget{client.ObjectKeyFromObject(object), object.GetUID(), subresource}, sha256.Sum256(content)
 	stored, _ := r.last.Get(target)
 	sent, _ := stored.(sentPatch)
-	switch wait := time.Until(sent.next); {
-	case sent.digest != digest, wait < -repeatWindow:
+	wait := time.Until(sent.next)
+	switch {
+	case sent.digest != digest:
 		sent = sentPatch{digest: digest}
 	case wait > 0:
 		return RepeatedWriteError{wait}
 	}
 	if err := request(client.RawPatch(patch.Type(), data)); err != nil {
 		return err
+	}
+	if sent.count > 0 && wait < -repeatWindow && !lacks(object, data) {
+		sent.count = 0
 	}
 
 	sent.count, sent.next = sent.count+1, time.Now()
@@ -94,4 +101,15 @@ func (r repeats) send(object client.Object, subresource string, patch client.Pat
 	}
 	r.last.Add(target, sent)
 	return nil
+}
+
+// lacks reports whether the API server's answer to a merge patch is missing some of that patch.
+func lacks(answer client.Object, patch []byte) bool {
+	stored, err := json.Marshal(answer)
+	if err != nil {
+		return false
+	}
+	patch = optimisticLock.ReplaceAll(patch, fmt.Appendf(nil, `"resourceVersion":%q`, answer.GetResourceVersion()))
+	wanted, err := jsonpatch.MergePatch(stored, patch)
+	return err == nil && !jsonpatch.Equal(stored, wanted)
 }

@@ -15,22 +15,28 @@ import (
 	"fleetops.dev/pkg/kube"
 )
 
-func TestOnlyAPatchThatIsQuicklyRepeatedBacksOff(t *testing.T) {
+func TestOnlyAPatchThatIsQuicklyRepeatedOrDroppedBacksOff(t *testing.T) {
 	for name, test := range map[string]struct {
 		value         func(n int) string
 		pause         time.Duration
+		dropped       bool
 		sent, reports int
 	}{
-		"the same":           {func(int) string { return "a" }, 0, 27, 1},
-		"but for a time":     {func(n int) string { return time.Unix(int64(n), 0).UTC().Format(time.RFC3339) }, 0, 27, 1},
-		"two values in turn": {func(n int) string { return fmt.Sprint(n % 2) }, 0, 3600, 0},
-		"once a minute":      {func(int) string { return "a" }, time.Minute, 60, 0},
+		"the same":              {func(int) string { return "a" }, 0, false, 27, 1},
+		"but for a time":        {func(n int) string { return time.Unix(int64(n), 0).UTC().Format(time.RFC3339) }, 0, false, 27, 1},
+		"two values in turn":    {func(n int) string { return fmt.Sprint(n % 2) }, 0, false, 3600, 0},
+		"once a minute":         {func(int) string { return "a" }, time.Minute, false, 60, 0},
+		"dropped once a minute": {func(int) string { return "a" }, time.Minute, true, 24, 1},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var sent, reports int
 			server := interceptor.NewClient(nil, interceptor.Funcs{
-				Patch: func(context.Context, client.WithWatch, client.Object, client.Patch, ...client.PatchOption) error {
+				Patch: func(_ context.Context, _ client.WithWatch, answer client.Object, _ client.Patch, _ ...client.PatchOption) error {
+					if !test.dropped {
+						answer.(*corev1.ConfigMap).Data = map[string]string{"key": test.value(sent)}
+					}
 					sent++
+					answer.SetResourceVersion(fmt.Sprint(sent))
 					return nil
 				},
 			})
