@@ -12,44 +12,44 @@ import (
 )
 
 func TestProbeCommand(t *testing.T) {
-	s := newSite(t, http.StatusOK)
-	s.labels = unshared
-	s.create(t, c)
-	private := plane{namespace: s.namespace, name: "private", awsAccess: "Private", labels: s.labels}
+	f := newFixture(t, http.StatusOK)
+	f.labels = unshared
+	f.create(t, c)
+	private := plane{namespace: f.namespace, name: "private", awsAccess: "Private", labels: f.labels}
 	private.create(t, c)
 	probe := func(plane string, exitCode int) string {
-		result := c.Command(t, name, "probe", s.namespace+"/"+plane)
+		result := c.Command(t, name, "probe", f.namespace+"/"+plane)
 		assert.Equal(t, exitCode, result.ExitCode, result)
 		return result.Stdout + result.Stderr
 	}
 
-	assert.Regexp(t, `^Target: https://`+s.address.String()+`/livez
+	assert.Regexp(t, `^Target: https://`+f.address.String()+`/livez
 Chosen: status.controlPlaneEndpoint, because the API server is public
 TLS:    TLS 1.3, verified by root-ca, issued by root-ca, expires [\d-]+
 Status: 200 OK
 Time:   [\d.]+.?s
 Result: good
 $`, probe("main", 0))
-	assert.Len(t, s.probed(), 1)
+	assert.Len(t, f.probed(), 1)
 
-	assert.Contains(t, probe("private", 1), "NoEndpoint: Nothing to probe: Service "+s.namespace+"/kube-apiserver does not exist")
-	serveService(t, c, s.namespace, http.StatusServiceUnavailable)
+	assert.Contains(t, probe("private", 1), "NoEndpoint: Nothing to probe: Service "+f.namespace+"/kube-apiserver does not exist")
+	serveService(t, c, f.namespace, http.StatusServiceUnavailable)
 	assert.Regexp(t, `(?s)svc:\d+/livez at 127.1.0.*endpointAccess is Private.*Status: 503 Service Unavailable.*Result: BadStatus`, probe("private", 1))
 
-	c.Delete(t, cluster.ConfigMaps.Ref(s.namespace, "root-ca"))
+	c.Delete(t, cluster.ConfigMaps.Ref(f.namespace, "root-ca"))
 	assert.Regexp(t, `(?s)TLS:    failed.*Status: none.*Result: TLSError: .*root-ca is missing`, probe("main", 1))
 	assert.Contains(t, probe("absent", 2), "there is no HostedControlPlane")
-	assert.Empty(t, c.List(t, cluster.ConfigMaps, s.namespace))
+	assert.Empty(t, c.List(t, cluster.ConfigMaps, f.namespace))
 }
 
 func TestListCommand(t *testing.T) {
-	s := readySite(t)
-	plane{namespace: s.namespace, name: "ignored", labels: unshared}.create(t, c)
+	f := readyFixture(t)
+	plane{namespace: f.namespace, name: "ignored", labels: unshared}.create(t, c)
 
 	assert.Regexp(t, `^NAME +READY +REASON +COUNT +LIVE +AGE
 ignored +false +NoVerdict +0 +- +\w+
 main +true +ProbesPassed +3 +true +\w+
-$`, c.Command(t, name, "list", "-n", s.namespace).Must(t))
+$`, c.Command(t, name, "list", "-n", f.namespace).Must(t))
 
 	type row struct {
 		Namespace, Name, Reason string
@@ -58,7 +58,7 @@ $`, c.Command(t, name, "list", "-n", s.namespace).Must(t))
 	}
 	var rows []row
 	require.NoError(t, json.Unmarshal([]byte(c.Command(t, name, "list", "-A", "-o", "json").Must(t)), &rows))
-	assert.Contains(t, rows, row{s.namespace, "main", "ProbesPassed", true, true, 3})
+	assert.Contains(t, rows, row{f.namespace, "main", "ProbesPassed", true, true, 3})
 }
 
 func TestBadUsageNamesTheCause(t *testing.T) {

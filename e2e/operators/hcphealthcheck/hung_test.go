@@ -17,8 +17,8 @@ import (
 	"fleetops.dev/e2e/cluster"
 )
 
-// startTarpit accepts connections and never answers. It counts those that are open.
-func startTarpit(t *testing.T) (netip.AddrPort, *atomic.Int64) {
+// startSilentServer accepts connections and never answers. It counts those that are open.
+func startSilentServer(t *testing.T) (netip.AddrPort, *atomic.Int64) {
 	listener, err := net.Listen("tcp", loopback+":0")
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = listener.Close() })
@@ -42,22 +42,22 @@ func startTarpit(t *testing.T) (netip.AddrPort, *atomic.Int64) {
 
 func TestHungTargetsDelayNobodyAndLeaveNothingBehind(t *testing.T) {
 	const hung, slack = 200, 15
-	s := newSite(t, http.StatusOK)
+	f := newFixture(t, http.StatusOK)
 	// No hung probe ends during the test, so a probe that waited for one would never run.
-	process := s.ownOperator("--timeout=1h", "--successes=10", "--monitor-interval=0", "--workers=2")
+	process := f.ownOperator("--timeout=1h", "--successes=10", "--monitor-interval=0", "--workers=2")
 	before := process.Metrics(t)
 
-	tarpit, open := startTarpit(t)
+	silent, open := startSilentServer(t)
 	stuck := func(i int) plane {
-		return plane{namespace: s.namespace, name: fmt.Sprint("hung-", i), endpoint: tarpit, labels: s.labels}
+		return plane{namespace: f.namespace, name: fmt.Sprint("hung-", i), endpoint: silent, labels: f.labels}
 	}
 	cluster.Parallel(t, hung, 8, func(t cluster.T, i int) { stuck(i).create(t, c) })
 	cluster.Eventually(t, func(t cluster.T) { require.EqualValues(t, hung, open.Load()) })
 	awaitVerdict(t, c, stuck(hung-1).ref(), "ready=false reason=Probing count=0")
 
-	s.create(t, c)
-	s.await("ready=true reason=ProbesPassed count=10")
-	probes := s.probed()
+	f.create(t, c)
+	f.await("ready=true reason=ProbesPassed count=10")
+	probes := f.probed()
 	require.Len(t, probes, 10)
 	var gaps []time.Duration
 	for i, at := range probes[1:] {
@@ -80,11 +80,11 @@ func TestHungTargetsDelayNobodyAndLeaveNothingBehind(t *testing.T) {
 }
 
 func TestHungTargetTimesOut(t *testing.T) {
-	s := newSite(t, http.StatusOK)
-	s.ownOperator("--timeout=500ms", "--interval=1h")
+	f := newFixture(t, http.StatusOK)
+	f.ownOperator("--timeout=500ms", "--interval=1h")
 	var open *atomic.Int64
-	s.endpoint, open = startTarpit(t)
-	s.create(t, c)
-	assert.Contains(t, s.await("ready=false reason=Timeout count=0").Field(".data.message"), s.endpoint.String())
+	f.endpoint, open = startSilentServer(t)
+	f.create(t, c)
+	assert.Contains(t, f.await("ready=false reason=Timeout count=0").Field(".data.message"), f.endpoint.String())
 	cluster.Eventually(t, func(t cluster.T) { require.Zero(t, open.Load()) })
 }

@@ -14,11 +14,11 @@ import (
 // It removes a CRD of the shared cluster, so it is not parallel.
 func TestVpcEndpointCRDMayComeLateAndAnErrorIsNotItsAbsence(t *testing.T) {
 	c.RemoveCRDs(t, cluster.VpcEndpoints)
-	s := serialSite(t, http.StatusOK)
-	process := s.ownOperator()
-	s.awsAccess = "Public"
-	s.create(t, c)
-	s.await(passed)
+	f := serialFixture(t, http.StatusOK)
+	process := f.ownOperator()
+	f.awsAccess = "Public"
+	f.create(t, c)
+	f.await(passed)
 
 	process.Proxy.Intercept(func(request proxy.Request) proxy.Fault {
 		if request.Resource == "vpcendpoints" {
@@ -30,15 +30,15 @@ func TestVpcEndpointCRDMayComeLateAndAnErrorIsNotItsAbsence(t *testing.T) {
 	cluster.Eventually(t, func(t cluster.T) {
 		require.True(t, slices.ContainsFunc(process.Proxy.Requests(), func(r proxy.Request) bool { return r.Resource == "vpcendpoints" }))
 	})
-	second := s.plane
+	second := f.plane
 	second.name = "second"
 	leaveCount(t, c, second.ref(), "3")
 	second.create(t, c)
 	cluster.Throughout(t, quiet, func(t cluster.T) {
-		verdictIs(t, c, s.ref(), passed)
+		verdictIs(t, c, f.ref(), passed)
 		require.NotEqual(t, "true", c.Get(t, verdictOf(second.ref())).Field(".data.ready"))
 	})
 
 	process.Proxy.Intercept(nil)
-	s.await(vpcPending)
+	f.await(vpcPending)
 }

@@ -29,25 +29,25 @@ func TestMain(m *testing.M) {
 	})
 }
 
-// site is a namespace with a root-ca, a server, and a control plane that is yet to be created.
-type site struct {
+// fixture is a namespace with a root-ca, a server, and a control plane that is yet to be created.
+type fixture struct {
 	plane
 	*server
 	t *testing.T
 }
 
-// newSite also makes the test parallel.
-func newSite(t *testing.T, status int) *site {
+// newFixture also makes the test parallel.
+func newFixture(t *testing.T, status int) *fixture {
 	t.Parallel()
-	return serialSite(t, status)
+	return serialFixture(t, status)
 }
 
-func serialSite(t *testing.T, status int) *site {
-	s := &site{server: startServer(t, loopback, status), t: t}
-	s.plane = plane{namespace: c.Namespace(t), name: "main", endpoint: s.address}
-	trust(t, c, s.namespace, authorityPEM())
-	clearAfter(t, s.namespace)
-	return s
+func serialFixture(t *testing.T, status int) *fixture {
+	f := &fixture{server: startServer(t, loopback, status), t: t}
+	f.plane = plane{namespace: c.Namespace(t), name: "main", endpoint: f.address}
+	trust(t, c, f.namespace, authorityPEM())
+	clearAfter(t, f.namespace)
+	return f
 }
 
 // clearAfter ends the probing before the servers stop, since another test may get their ports.
@@ -58,46 +58,46 @@ func clearAfter(t *testing.T, namespace string) {
 	})
 }
 
-// readySite has passed its streak under the shared operator.
-func readySite(t *testing.T) *site {
-	s := newSite(t, http.StatusOK)
-	s.create(t, c)
-	s.await(passed)
-	return s
+// readyFixture has passed its streak under the shared operator.
+func readyFixture(t *testing.T) *fixture {
+	f := newFixture(t, http.StatusOK)
+	f.create(t, c)
+	f.await(passed)
+	return f
 }
 
-// ownOperator starts a process with more flags for this site alone, and hides
+// ownOperator starts a process with more flags for this fixture alone, and hides
 // the control planes created from now on from the shared one.
-func (s *site) ownOperator(flags ...string) *cluster.Process {
-	s.labels = unshared
-	process := release.Launch(s.t, cluster.Replica{
-		Args: append([]string{"--watch-namespace=" + s.namespace, "--watch-label-selector=own", "--leader-elect=false"}, flags...),
+func (f *fixture) ownOperator(flags ...string) *cluster.Process {
+	f.labels = unshared
+	process := release.Launch(f.t, cluster.Replica{
+		Args: append([]string{"--watch-namespace=" + f.namespace, "--watch-label-selector=own", "--leader-elect=false"}, flags...),
 	})
-	process.AwaitReady(s.t)
+	process.AwaitReady(f.t)
 	return process
 }
 
-func (s *site) await(want string) cluster.Object {
-	s.t.Helper()
-	return awaitVerdict(s.t, c, s.ref(), want)
+func (f *fixture) await(want string) cluster.Object {
+	f.t.Helper()
+	return awaitVerdict(f.t, c, f.ref(), want)
 }
 
-func (s *site) awaitProbes(count int) {
-	s.t.Helper()
-	cluster.Eventually(s.t, func(t cluster.T) { require.GreaterOrEqual(t, len(s.probed()), count) })
+func (f *fixture) awaitProbes(count int) {
+	f.t.Helper()
+	cluster.Eventually(f.t, func(t cluster.T) { require.GreaterOrEqual(t, len(f.probed()), count) })
 }
 
-// writes returns what a process has written in the site's namespace.
-func (s *site) writes(process *cluster.Process) []proxy.Request {
-	return slices.DeleteFunc(process.Proxy.Writes(), func(write proxy.Request) bool { return write.Namespace != s.namespace })
+// writes returns what a process has written in the fixture's namespace.
+func (f *fixture) writes(process *cluster.Process) []proxy.Request {
+	return slices.DeleteFunc(process.Proxy.Writes(), func(write proxy.Request) bool { return write.Namespace != f.namespace })
 }
 
 // awaitEvents waits for exactly these Events, each as "TYPE REASON".
-func (s *site) awaitEvents(want ...string) {
-	s.t.Helper()
-	cluster.Eventually(s.t, func(t cluster.T) {
+func (f *fixture) awaitEvents(want ...string) {
+	f.t.Helper()
+	cluster.Eventually(f.t, func(t cluster.T) {
 		var got []string
-		for _, event := range c.Events(t, s.ref()) {
+		for _, event := range c.Events(t, f.ref()) {
 			got = append(got, event.Type+" "+event.Reason)
 		}
 		require.ElementsMatch(t, want, got)

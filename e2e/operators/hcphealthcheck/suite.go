@@ -99,11 +99,11 @@ func applySample(t cluster.T, c *cluster.Cluster, path string, serve func(namesp
 
 func fleet(t cluster.T, c *cluster.Cluster) suite.Fleet {
 	servers := []*server{startServer(t, loopback, http.StatusOK), startServer(t, "127.0.0.2", http.StatusOK), startServer(t, "127.0.0.3", http.StatusOK)}
-	var furnished sync.Map
+	var prepared sync.Map
 	return suite.Fleet{
 		Main: controlPlanes,
 		Create: func(t cluster.T, unit suite.Unit) cluster.Ref {
-			once, _ := furnished.LoadOrStore(unit.Namespace, new(sync.Once))
+			once, _ := prepared.LoadOrStore(unit.Namespace, new(sync.Once))
 			once.(*sync.Once).Do(func() {
 				trust(t, c, unit.Namespace, authorityPEM())
 				setVpcEndpoint(t, c, unit.Namespace, "available")

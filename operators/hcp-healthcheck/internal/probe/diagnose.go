@@ -18,7 +18,7 @@ import (
 )
 
 // diagnose names the cause of a failure. Go's own texts hold source ports,
-// resolvers and the current time, which would make each repeat look like news.
+// resolvers and the current time, which would make each repeat look like a new failure.
 func (e *exchange) diagnose(ctx context.Context, err error) api.Finding {
 	// A dial can notice the deadline a moment before ctx does.
 	deadline, _ := ctx.Deadline()

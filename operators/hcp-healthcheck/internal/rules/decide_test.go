@@ -97,7 +97,7 @@ func TestProbesAreAnIntervalApart(t *testing.T) {
 	assert.Len(t, f.probes, 4)
 }
 
-func TestEditsOutliveAProbeInFlight(t *testing.T) {
+func TestEditsOutliveARunningProbe(t *testing.T) {
 	for name, test := range map[string]struct {
 		count  int
 		result api.Finding
