@@ -32,6 +32,7 @@ type lease struct {
 	config leaderelection.LeaderElectionConfig
 	// wentBack is called when the Lease is older than it was.
 	wentBack func()
+	shard    Shard
 
 	lastVersion string
 	renewed     atomic.Pointer[time.Time]
@@ -53,7 +54,7 @@ func (p *Process) newLease(name string, times leaderelection.LeaderElectionConfi
 		return nil, err
 	}
 	identity := host + "_" + string(uuid.NewUUID())
-	l := &lease{LeaseInterface: leases.Leases(p.Namespace), config: times, wentBack: p.restartAfterRestore}
+	l := &lease{LeaseInterface: leases.Leases(p.Namespace), config: times, wentBack: p.restartAfterRestore, shard: p.Shard}
 	l.config.Name, l.config.ReleaseOnCancel = name, true
 	l.config.Lock = &resourcelock.LeaseLock{
 		LeaseMeta: metav1.ObjectMeta{Namespace: p.Namespace, Name: name}, Client: l,
@@ -111,10 +112,12 @@ func (l *lease) isOurs(stored *coordinationv1.Lease) bool {
 }
 
 func (l *lease) Create(ctx context.Context, wanted *coordinationv1.Lease, options metav1.CreateOptions) (*coordinationv1.Lease, error) {
+	l.shard.describeOn(wanted)
 	return l.renew(func() (*coordinationv1.Lease, error) { return l.LeaseInterface.Create(ctx, wanted, options) })
 }
 
 func (l *lease) Update(ctx context.Context, wanted *coordinationv1.Lease, options metav1.UpdateOptions) (*coordinationv1.Lease, error) {
+	l.shard.describeOn(wanted)
 	return l.renew(func() (*coordinationv1.Lease, error) { return l.LeaseInterface.Update(ctx, wanted, options) })
 }
 
