@@ -5,39 +5,119 @@ package manifest
 
 import (
 	"errors"
+	"fmt"
 	"io"
-	"io/fs"
 	"iter"
 	"os"
-	"path/filepath"
-	"slices"
+	"regexp"
 	"strings"
+	"sync"
 
+	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"fleetops.dev/pkg/report"
 )
 
 // Stdin is the File of documents read from the path "-".
 const Stdin = "<stdin>"
 
-var extensions = []string{".yaml", ".yml", ".json"}
+var errNoDocument = errors.New("the input holds no Kubernetes object")
+
+// Reader reads the manifests of one command.
+type Reader struct {
+	// Concerns says whether a document, as it is written, may matter to the
+	// command. In a folder, one that does not is never an error. Nil means that all do.
+	Concerns func(source []byte) bool
+	// Lenient is for a command that lints. It gets documents with repeated keys, and
+	// those that are YAML only once each clusterctl ${VARIABLE} is spelled $(VARIABLE).
+	Lenient bool
+
+	command *cobra.Command
+	exclude []string
+}
+
+// Mentions returns a Reader.Concerns that looks for a key "kind" with one of these values.
+func Mentions(kinds ...string) func([]byte) bool {
+	return regexp.MustCompile(`(?i)\bkind\W+(` + strings.Join(kinds, "|") + `)(List)?\b`).Match
+}
+
+// Bind adds --exclude to the command, and takes standard input and the place for notes from it.
+func (r *Reader) Bind(command *cobra.Command) {
+	r.command = command
+	command.Flags().StringArrayVar(&r.exclude, "exclude", nil, "in folders, skip what has this name or path; may hold * and ?; repeatable")
+}
+
+// Notef tells the user of something that was passed over.
+func (r *Reader) Notef(format string, args ...any) {
+	r.command.PrintErrln("note:", report.Printable(fmt.Sprintf(format, args...)))
+}
+
+// Read is Reader.Read for a command that wants every document, and no notes.
+func Read(stdin io.Reader, paths ...string) iter.Seq2[Document, error] {
+	command := new(cobra.Command)
+	command.SetIn(stdin)
+	command.SetErr(io.Discard)
+	return (&Reader{command: command}).Read(paths...)
+}
 
 // Read yields the objects in paths, in order. A path is a file, "-" for stdin,
 // or a folder, whose YAML and JSON files are read recursively in name order.
-// Lists are replaced by their items.
-//
-// Folders hold more than manifests, so there it passes over hidden folders and
-// documents with neither apiVersion nor kind, such as Helm values.
-//
-// An error ends its file. The caller may go on to the next.
-func Read(stdin io.Reader, paths ...string) iter.Seq2[Document, error] {
+// Lists are replaced by their items. The caller may go on after an error.
+func (r *Reader) Read(paths ...string) iter.Seq2[Document, error] {
 	return func(yield func(Document, error) bool) {
-		for _, path := range paths {
-			for f, err := range files(path) {
-				if err == nil {
-					err = f.read(stdin, func(d Document) bool { return yield(d, nil) })
+		files, err := r.find(paths)
+		if err != nil {
+			yield(Document{}, err)
+			return
+		}
+		empty := true
+		for _, f := range files {
+			for d, err := range r.readFile(f) {
+				empty = false
+				if d.isEmptyList {
+					continue
 				}
-				if errors.Is(err, errStopped) || err != nil && !yield(Document{}, err) {
+				if !yield(d, err) {
+					return
+				}
+			}
+		}
+		if empty {
+			yield(Document{}, errNoDocument)
+		}
+	}
+}
+
+func (r *Reader) readFile(f file) iter.Seq2[Document, error] {
+	return func(yield func(Document, error) bool) {
+		input := r.command.InOrStdin()
+		if f.path == "-" {
+			f.path, f.group = Stdin, Stdin
+		} else {
+			opened, err := os.Open(f.path)
+			if err != nil {
+				yield(Document{}, printable(err))
+				return
+			}
+			defer opened.Close()
+			input = opened
+		}
+		number := 0
+		for text, err := range split(transform.NewReader(input, unicode.BOMOverride(unicode.UTF8.NewDecoder()))) {
+			number++
+			d := Document{File: f.path, Group: f.group, Number: number, Line: text.contentLine(), text: text}
+			if err != nil {
+				yield(Document{}, d.Errorf("%w", err))
+				return
+			}
+			d.unrelated = sync.OnceValue(func() bool { return f.inFolder && !r.concerns(text) })
+			for d, err := range r.objects(d) {
+				switch {
+				case err != nil && f.inFolder && errors.Is(err, errNoObject):
+				case err != nil && r.Skips(d, err):
+				case !yield(d, err):
 					return
 				}
 			}
@@ -45,59 +125,20 @@ func Read(stdin io.Reader, paths ...string) iter.Seq2[Document, error] {
 	}
 }
 
-var errStopped = errors.New("the caller has read enough")
-
-type file struct {
-	path     string
-	inFolder bool
+// Skips reports whether an error in a document is only worth a note, which it then prints.
+func (r *Reader) Skips(d Document, err error) bool {
+	if d.unrelated() {
+		r.Notef("skipped, as it holds nothing for this command: %v", err)
+	}
+	return d.unrelated()
 }
 
-func files(root string) iter.Seq2[file, error] {
-	return func(yield func(file, error) bool) {
-		if info, err := os.Stat(root); root == "-" || err != nil || !info.IsDir() {
-			yield(file{path: root}, nil)
-			return
-		}
-		// The trailing separator makes WalkDir enter a root that is a link.
-		start := root + string(filepath.Separator)
-		_ = filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.IsDir() {
-				if path != start && strings.HasPrefix(entry.Name(), ".") {
-					return fs.SkipDir
-				}
-				return nil
-			}
-			wanted := slices.Contains(extensions, strings.ToLower(filepath.Ext(path)))
-			if (wanted || err != nil) && !yield(file{path: path, inFolder: true}, err) {
-				return fs.SkipAll
-			}
-			return nil
-		})
-	}
-}
+func (r *Reader) concerns(t *text) bool { return r.Concerns == nil || r.Concerns(t.source) }
 
-func (f file) read(stdin io.Reader, yield func(Document) bool) error {
-	name, input := Stdin, stdin
-	if f.path != "-" {
-		opened, err := os.Open(f.path)
-		if err != nil {
-			return err
-		}
-		defer opened.Close()
-		name, input = f.path, opened
-	}
-	stream := newSplitter(transform.NewReader(input, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
-	for number := 1; ; number++ {
-		text, json, err := stream.next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		d := Document{File: name, Number: number, Line: text.contentLine(), JSON: json, text: text}
-		if err != nil {
-			return d.Errorf("%w", err)
-		}
-		if err := d.expand(f.inFolder, yield); err != nil {
-			return err
-		}
-	}
-}
+// printableError keeps a file's name or text from forging lines or driving the terminal.
+type printableError struct{ error }
+
+func printable(err error) error { return printableError{err} }
+
+func (e printableError) Error() string { return report.Printable(e.error.Error()) }
+func (e printableError) Unwrap() error { return e.error }

@@ -6,122 +6,140 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-
-	"k8s.io/apimachinery/pkg/util/yaml"
+	"iter"
 )
 
-// MaxDocumentSize is the API server's limit on a request body.
-const MaxDocumentSize = 3 << 20
-
-// readAhead bounds what a decoder holds beyond its current document.
-const readAhead = 4096
+const (
+	// MaxDocumentSize is the API server's limit on a request body.
+	MaxDocumentSize = 3 << 20
+	// maxListSize is room for what kubectl prints of ten thousand large objects.
+	maxListSize = 256 << 20
+)
 
 var (
-	errTooLarge = errors.New("larger than 3 MiB, the API server's limit; if it is a List, write its items as separate documents")
-	errBareCR   = errors.New("its lines end in CR alone, which hides every document after the first; save it with LF or CRLF")
-	newline     = []byte("\n")
+	errTooLarge     = errors.New("larger than 3 MiB, the API server's limit")
+	errListTooLarge = errors.New("larger than 256 MiB, the limit for a List")
+	newline         = []byte("\n")
 )
 
-// splitter cuts a stream into documents the way apimachinery's
-// YAMLOrJSONDecoder does, which does not tell where a document lies.
-type splitter struct {
-	input   io.Reader
-	pending []byte // read by a decoder, and not yet part of a document
-	line    int    // of pending's first byte
-
-	json *json.Decoder
-	yaml *yaml.YAMLReader
-}
-
-func newSplitter(input io.Reader) *splitter {
-	stream := bufio.NewReaderSize(input, readAhead)
-	s := &splitter{input: stream, line: 1}
-	if start, _ := stream.Peek(readAhead); yaml.IsJSONBuffer(start) {
-		s.json = json.NewDecoder(s)
-	} else {
-		s.readAsYAML()
-	}
-	return s
-}
-
-func (s *splitter) readAsYAML() {
-	s.input = io.MultiReader(bytes.NewReader(s.pending), s.input)
-	s.pending, s.json = nil, nil
-	s.yaml = yaml.NewYAMLReader(bufio.NewReaderSize(s, readAhead))
-}
-
-// Read feeds the decoders, and stops them early in an oversized document.
-func (s *splitter) Read(p []byte) (int, error) {
-	if len(s.pending) > MaxDocumentSize+readAhead {
-		return 0, errTooLarge
-	}
-	n, err := s.input.Read(p[:min(len(p), readAhead)])
-	s.pending = append(s.pending, p[:n]...)
-	return n, err
-}
-
-func (s *splitter) drop(size int) {
-	s.line += bytes.Count(s.pending[:size], newline)
-	s.pending = s.pending[size:]
-}
-
-func (s *splitter) dropLines(count int) {
-	for range count {
-		_, s.pending, _ = bytes.Cut(s.pending, newline)
-	}
-	s.line += count
-}
-
-// next returns the next document that is not empty, as written and as JSON.
-// The text is set also beside an error.
-func (s *splitter) next() (*text, []byte, error) {
-	if s.json == nil {
-		return s.nextYAML()
-	}
-	start := s.json.InputOffset()
-	var raw json.RawMessage
-	err := s.json.Decode(&raw)
-	t := &text{source: s.pending, firstLine: s.line}
-	if _, malformed := errors.AsType[*json.SyntaxError](err); malformed {
-		// YAML may begin with a brace too, and JSON documents may be parted by "---".
-		if rest := bytes.TrimSpace(s.pending); start == 0 || !yaml.IsJSONBuffer(rest) {
-			s.readAsYAML()
-			return s.nextYAML()
+// split cuts a stream into its documents that are not empty. An error ends it, and comes with the text so far.
+// apimachinery's decoder would not tell where a document lies.
+func split(input io.Reader) iter.Seq2[*text, error] {
+	return func(yield func(*text, error) bool) {
+		lines := bufio.NewReader(input)
+		for line, more := 1, true; more; {
+			source, err := readDocument(lines)
+			more = err == nil
+			whole := &text{source: source, firstLine: line}
+			if !more && !errors.Is(err, io.EOF) {
+				yield(whole, err)
+				return
+			}
+			line += bytes.Count(source, newline) + 1
+			for _, part := range whole.jsonValues() {
+				if part.content() != nil && !yield(part, nil) {
+					return
+				}
+			}
 		}
 	}
-	if err == nil && len(raw) > MaxDocumentSize {
-		err = errTooLarge
-	}
-	if err != nil {
-		return t, nil, err
-	}
-	size := int(s.json.InputOffset() - start)
-	t.source = s.pending[:size]
-	s.drop(size)
-	return t, raw, nil
 }
 
-func (s *splitter) nextYAML() (*text, []byte, error) {
-	for {
-		source, err := s.yaml.Read()
-		t := &text{source: source, firstLine: s.line}
-		if err == nil && len(source) > MaxDocumentSize {
-			err = errTooLarge
+// readDocument reads up to the next separator, and drops that line.
+func readDocument(lines *bufio.Reader) ([]byte, error) {
+	var source bytes.Buffer
+	for start := 0; source.Len() <= maxListSize; {
+		piece, err := lines.ReadSlice('\n')
+		source.Write(piece)
+		if errors.Is(err, bufio.ErrBufferFull) {
+			continue
 		}
-		if bytes.Contains(source, []byte("\r---")) {
-			err = errBareCR
+		if isSeparator(source.Bytes()[start:]) {
+			return source.Bytes()[:start], err
 		}
 		if err != nil {
-			return t, nil, err
+			return source.Bytes(), err
 		}
-		s.dropLines(bytes.Count(source, newline) + 1) // with the separator that ended it
-		var raw json.RawMessage
-		if err := yaml.Unmarshal(source, &raw); err != nil {
-			// Parse again in place, so that the parser counts the file's lines.
-			return t, nil, yaml.Unmarshal(append(bytes.Repeat(newline, t.firstLine-1), source...), &raw)
-		}
-		if len(raw) > 0 && string(raw) != "null" {
-			return t, raw, nil
-		}
+		start = source.Len()
 	}
+	return nil, errListTooLarge
+}
+
+func isSeparator(line []byte) bool {
+	// Files that were joined with cat may each begin with a byte order mark.
+	line = bytes.TrimPrefix(line, []byte("\ufeff"))
+	if !bytes.HasPrefix(line, []byte("---")) && !bytes.HasPrefix(line, []byte("...")) {
+		return false
+	}
+	return isBlank(line[3:]) && !bytes.Contains(bytes.TrimSpace(line), []byte("\r"))
+}
+
+func isBlank(line []byte) bool {
+	line = bytes.TrimSpace(line)
+	return len(line) == 0 || line[0] == '#'
+}
+
+// jsonValues cuts JSON objects that follow each other apart. What is left is taken for YAML.
+func (t *text) jsonValues() (parts []*text) {
+	for rest := t; ; {
+		var value json.RawMessage
+		decoder := json.NewDecoder(bytes.NewReader(rest.source))
+		if !bytes.HasPrefix(bytes.TrimSpace(rest.source), []byte("{")) || decoder.Decode(&value) != nil {
+			return append(parts, rest)
+		}
+		source := rest.source[:decoder.InputOffset()]
+		parts = append(parts, &text{source: source, firstLine: rest.firstLine, isJSON: true})
+		rest = &text{source: rest.source[len(source):], firstLine: rest.firstLine + bytes.Count(source, newline)}
+	}
+}
+
+// cutItems takes the items out of a List as kubectl prints it, so that each can be
+// parsed alone: parsing takes some thirty times a document's size in memory.
+func (t *text) cutItems() (rest *text, items []*text) {
+	if t.isJSON {
+		return t.cutJSONItems()
+	}
+	rest = &text{firstLine: t.firstLine}
+	var dash []byte // With its indentation.
+	number, inItems := t.firstLine, false
+	for line := range bytes.Lines(t.source) {
+		if inItems && dash == nil && !isBlank(line) {
+			dash = append(bytes.Clone(line[:len(line)-len(bytes.TrimLeft(line, " "))]), "- "...)
+		}
+		switch {
+		case inItems && dash != nil && bytes.HasPrefix(line, dash):
+			item := &text{source: bytes.Clone(line), firstLine: number}
+			item.source[len(dash)-2] = ' '
+			items = append(items, item)
+		case inItems && items != nil && (line[0] == ' ' || isBlank(line)):
+			last := items[len(items)-1]
+			last.source = append(last.source, line...)
+		default:
+			inItems = string(bytes.TrimRight(line, " \r\n")) == "items:" || inItems && isBlank(line)
+			rest.source = append(rest.source, line...)
+		}
+		number++
+	}
+	return rest, items
+}
+
+func (t *text) cutJSONItems() (rest *text, items []*text) {
+	var list struct {
+		APIVersion string            `json:"apiVersion"`
+		Kind       string            `json:"kind"`
+		Items      []json.RawMessage `json:"items"`
+	}
+	if json.Unmarshal(t.source, &list) != nil || len(list.Items) == 0 {
+		return t, nil
+	}
+	remaining, line := t.source, t.firstLine
+	for _, item := range list.Items {
+		before, after, _ := bytes.Cut(remaining, item)
+		line += bytes.Count(before, newline)
+		items = append(items, &text{source: item, firstLine: line, isJSON: true})
+		remaining, line = after, line+bytes.Count(item, newline)
+	}
+	list.Items = nil
+	source, _ := json.Marshal(list) // Strings always encode.
+	return &text{source: source, firstLine: t.firstLine, isJSON: true}, items
 }

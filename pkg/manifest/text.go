@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"strconv"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -13,38 +12,44 @@ import (
 type text struct {
 	source    []byte
 	firstLine int
+	isJSON    bool
 
-	mu   sync.Mutex
 	root *yaml.Node
 	keys map[*yaml.Node]map[string]int // for each mapping visited, its keys' positions
 }
 
-// contentLine returns the first line that is no comment, separator or blank.
-func (t *text) contentLine() int {
-	number := t.firstLine
+// content returns the text from its first line that is no comment, directive or blank, or nil.
+func (t *text) content() []byte {
+	offset := 0
 	for line := range bytes.Lines(t.source) {
-		if line = bytes.TrimSpace(line); len(line) > 0 && line[0] != '#' && !bytes.HasPrefix(line, []byte("---")) {
-			return number
+		// A line that ends in CR alone may have others behind it.
+		if line[0] != '%' && !isBlank(line) || bytes.ContainsRune(bytes.TrimSpace(line), '\r') {
+			return t.source[offset:]
 		}
-		number++
+		offset += len(line)
 	}
-	return t.firstLine
+	return nil
 }
 
-// lineOf follows a field path as far as it exists. Most documents are never
-// asked, so the tree with positions is built on first use.
-func (t *text) lineOf(path string) int {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.keys == nil {
-		t.keys = map[*yaml.Node]map[string]int{}
-		var document yaml.Node
-		if yaml.Unmarshal(t.source, &document) == nil && len(document.Content) == 1 {
-			t.root = document.Content[0]
+func (t *text) contentLine() int {
+	return t.firstLine + bytes.Count(t.source[:len(t.source)-len(t.content())], newline)
+}
+
+// tree has the position of each value. Most documents never need it, so it is built on first use.
+func (t *text) tree() *yaml.Node {
+	if t.root == nil {
+		t.root, t.keys = new(yaml.Node), map[*yaml.Node]map[string]int{}
+		if yaml.Unmarshal(t.source, t.root) == nil && len(t.root.Content) == 1 {
+			t.root = t.root.Content[0]
 		}
 	}
+	return t.root
+}
+
+// lineOf follows a field path as far as it exists.
+func (t *text) lineOf(path string) int {
 	line := 1
-	for node := t.root; node != nil && path != ""; {
+	for node := t.tree(); node != nil && path != ""; {
 		var label *yaml.Node
 		if label, node, path = t.step(node, strings.TrimPrefix(path, ".")); label != nil {
 			line = label.Line
