@@ -14,7 +14,7 @@
 {{/* The opening of every chart's NOTES.txt. */}}
 {{- define "common.notes" -}}
 {{ .Chart.Name }} {{ .Chart.AppVersion }} is installed, with the image {{ include "common.image" . }}.
-{{- if hasPrefix "localhost/" .Values.image.repository }}
+{{- if hasPrefix "localhost/" (include "common.image" .) }}
 That image is in no registry. Load it onto the nodes from `make images`, or set image.repository.
 {{- end }}
 {{- if .Values.dryRun }}

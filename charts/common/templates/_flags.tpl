@@ -24,6 +24,12 @@ dry-run: {{ .dryRun }}
 {{- end -}}
 {{- end }}
 
+{{/* The arguments that the values give, as a YAML list. Takes (list $ operator). */}}
+{{- define "common.operatorArgs" -}}
+{{- include "common.args" ((last .).flags | default dict) }}
+{{- include "common.args" (include "common.flags" (first .) | fromYaml) }}
+{{- end }}
+
 {{/* Turns a dict of flags into a YAML list of arguments. The kubelet would expand a lone $. */}}
 {{- define "common.args" -}}
 {{- range $flag, $value := . -}}

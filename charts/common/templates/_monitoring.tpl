@@ -69,13 +69,13 @@ metadata: {{- include "common.metadata" (list . ".scraper") | nindent 2 }}
 {{- end }}
 {{- end }}
 
-{{/* The alerts and panels of the chart's monitoring.yaml and then of the library's, as YAML. */}}
+{{/* The recording rules, alerts and panels of the chart's monitoring.yaml and then of the library's, as YAML. */}}
 {{- define "common.monitoring" -}}
-{{- $all := dict "alerts" list "panels" list -}}
+{{- $all := dict "records" list "alerts" list "panels" list -}}
 {{- range list (list .Chart.Name .Files) (list "monitoring" .Subcharts.common.Files) -}}
 {{- $page := first . }}{{ $file := (last .).Get "monitoring.yaml" | fromYaml -}}
 {{- with $file.Error }}{{ fail (print "monitoring.yaml: " .) }}{{ end -}}
-{{- range $key, $items := pick $file "alerts" "panels" -}}
+{{- range $key, $items := pick $file "records" "alerts" "panels" -}}
 {{- range $items -}}
 {{- if or (not .controllersOnly) (hasKey $.Values "workers") -}}
 {{- $_ := set $all $key (append (get $all $key) (set . "page" $page)) -}}
@@ -113,6 +113,14 @@ spec:
   groups:
     - name: {{ $job | quote }}
       rules: {{- toYaml $rules | nindent 8 }}
+    {{- with (include "common.monitoring" . | fromYaml).records }}
+    - name: {{ print $job "/records" | quote }}
+      interval: 1m
+      rules:
+        {{- range . }}
+        - {record: {{ toJson .record }}, expr: {{ replace "$job" $job .expr | toJson }}}
+        {{- end }}
+    {{- end }}
 {{- end -}}
 {{- end }}
 

@@ -46,7 +46,9 @@ labels: {{- include "common.labelsWith" (list $ (slice . 2 | first)) | nindent 2
 {{- end }}
 
 {{- define "common.image" -}}
+{{- $repository := .Values.image.repository -}}
+{{- with (.Values.global).imageRegistry }}{{ $repository = print (trimSuffix "/" .) "/" $.Chart.Name }}{{ end -}}
 {{- with .Values.image -}}
-{{ .repository }}:{{ .tag | default $.Chart.AppVersion }}{{ with .digest }}@{{ . }}{{ end }}
+{{ $repository }}:{{ .tag | default $.Chart.AppVersion }}{{ with .digest }}@{{ . }}{{ end }}
 {{- end -}}
 {{- end }}

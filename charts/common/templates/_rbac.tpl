@@ -1,6 +1,5 @@
 {{- define "common.rbac" -}}
 {{- $ := first . -}}
-{{- $rules := (last .).rules | default dict -}}
 {{- $values := $.Values -}}
 {{- $account := include "common.serviceAccountName" $ -}}
 {{- if $values.serviceAccount.create }}
@@ -17,7 +16,18 @@ metadata:
 automountServiceAccountToken: false
 {{- end }}
 
-{{- /* $grants holds rules by namespace, and under "" those for the whole cluster. */ -}}
+{{- if $values.rbac.create -}}
+{{- range $namespace, $granted := include "common.grants" . | fromJson }}
+{{ include "common.role" (dict "root" $ "name" (include "common.clusterName" $) "namespace" $namespace "rules" $granted "account" $account) }}
+{{- end -}}
+{{- end -}}
+{{- end }}
+
+{{/* The rules that the operator needs by namespace, and under "" those for the whole cluster, as JSON. Takes (list $ operator). */}}
+{{- define "common.grants" -}}
+{{- $ := first . -}}
+{{- $rules := (last .).rules | default dict -}}
+{{- $values := $.Values -}}
 {{- $grants := dict -}}
 {{- $namespaced := $rules.namespaced | default list -}}
 {{- if hasKey $values "workers" -}}
@@ -35,12 +45,7 @@ automountServiceAccountToken: false
 {{- $home := $values.leaderElection.namespace | default $.Release.Namespace -}}
 {{- include "common.grant" (list $grants $home (include "common.leaseRules" $ | fromYamlArray) false) -}}
 {{- end -}}
-
-{{- if $values.rbac.create -}}
-{{- range $namespace, $granted := $grants }}
-{{ include "common.role" (dict "root" $ "name" (include "common.clusterName" $) "namespace" $namespace "rules" $granted "account" $account) }}
-{{- end -}}
-{{- end -}}
+{{- toJson $grants -}}
 {{- end }}
 
 {{- define "common.clusterRules" -}}

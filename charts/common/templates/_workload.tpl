@@ -8,9 +8,9 @@
 apiVersion: apps/v1
 kind: Deployment
 metadata: {{- include "common.metadata" (list $ "") | nindent 2 }}
-  {{- with $values.deploymentAnnotations }}
-  annotations: {{- toYaml . | nindent 4 }}
-  {{- end }}
+  {{- /* doctor checks these rights, whoever grants them, and that they were worked out for the container's arguments. */}}
+  {{- $needs := dict "args" (include "common.operatorArgs" . | fromYamlArray) "rules" (include "common.grants" . | fromJson) }}
+  annotations: {{- merge (dict "fleetops.dev/required-rights" (toYaml $needs)) $values.deploymentAnnotations | toYaml | nindent 4 }}
 spec:
   replicas: {{ int $values.replicaCount }}
   revisionHistoryLimit: 3
@@ -53,8 +53,7 @@ name: {{ $.Chart.Name }}
 image: {{ include "common.image" $ | quote }}
 imagePullPolicy: {{ $values.image.pullPolicy }}
 args:
-  {{- include "common.args" ($operator.flags | default dict) | trim | nindent 2 }}
-  {{- include "common.args" (include "common.flags" $ | fromYaml) | trim | nindent 2 }}
+  {{- include "common.operatorArgs" . | trim | nindent 2 }}
   {{- with $values.extraArgs }}{{ toYaml . | nindent 2 }}{{ end }}
 {{- $ports := list (dict "name" "health" "containerPort" $values.probes.port) }}
 {{- if $values.metrics.enabled }}{{ $ports = append $ports (dict "name" "metrics" "containerPort" $values.metrics.port) }}{{ end }}
