@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"io"
 
 	"github.com/go-json-experiment/json"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -32,9 +31,9 @@ type address struct {
 	namespace, name string
 }
 
-func readFiles(stdin io.Reader, paths []string) (*files, error) {
+func readFiles(reader *manifest.Reader, paths []string) (*files, error) {
 	f := &files{objects: map[address]*object.Object{}, defined: map[schema.GroupKind]apiextensionsv1.CustomResourceDefinitionSpec{}}
-	for document, err := range manifest.Read(stdin, paths...) {
+	for document, err := range reader.Read(paths...) {
 		if err != nil {
 			return nil, err
 		}

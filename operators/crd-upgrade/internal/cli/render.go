@@ -26,6 +26,7 @@ import (
 // Render returns the render subcommand.
 func Render() *cobra.Command {
 	var limits strategy.Limits
+	reader := &manifest.Reader{Concerns: manifest.Mentions(api.InstanceGroupKind.Kind, api.UpgradeTriggerKind.Kind)}
 	command := &cobra.Command{
 		Use:   "render PATH...",
 		Short: "Print the resource that each InstanceGroup or UpgradeTrigger would submit next, with no cluster",
@@ -40,7 +41,7 @@ Exit status 1 means that an owner would be refused, and 2 that the input is unus
 			if err := limits.Validate(); err != nil {
 				return err
 			}
-			files, err := readFiles(command.InOrStdin(), paths)
+			files, err := readFiles(reader, paths)
 			if err != nil {
 				return err
 			}
@@ -50,6 +51,7 @@ Exit status 1 means that an owner would be refused, and 2 that the input is unus
 		},
 	}
 	limits.AddFlags(command.Flags())
+	reader.Bind(command)
 	return command
 }
 
