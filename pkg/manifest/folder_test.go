@@ -24,10 +24,12 @@ func inFolder(t *testing.T, files map[string]string) {
 func TestInAFolderOnlyWhatConcernsTheCommandFailsIt(t *testing.T) {
 	inFolder(t, map[string]string{
 		"a/deep.json": aJSON, "b.yml": "x: {{ y }}\n---\n" + b, "notes.txt": "x", "values.yaml": "replicas: 2", ".git/x.yaml": a,
+		"config.yaml": "kind: Metrics\nof: {kind: A}", "case.yaml": "ApiVersion: v1\nKind: A",
 		"metadata.yaml": "apiVersion: v1", "tasks.json": "{\n// a comment\n\"a\": []}", "large.yaml": "data: " + strings.Repeat("x", 4<<20),
 	})
 	objects, notes := read(&manifest.Reader{Concerns: manifest.Mentions("A", "B")}, nil, ".")
 	assert.Equal(t, "A#1@1 B#2@3", objects)
+	assert.Contains(t, notes, "skipped: case.yaml:1: ")
 	assert.Regexp(t, `note: skipped, .*metadata.yaml:1: document 1: kind is not set\n`, notes)
 	assert.Contains(t, summary(nil, "metadata.yaml"), "metadata.yaml:1: document 1: kind is not set")
 	assert.Regexp(t, "absent: no such file or directory A#1@1$", summary(nil, "absent", "a"))

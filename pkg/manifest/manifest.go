@@ -114,8 +114,15 @@ func (r *Reader) readFile(f file) iter.Seq2[Document, error] {
 			}
 			d.unrelated = sync.OnceValue(func() bool { return f.inFolder && !r.concerns(text) })
 			for d, err := range r.objects(d) {
+				if d.Kind != "" && d.APIVersion == "" && r.Concerns != nil {
+					// Configuration files look like this, and may name any kind further down.
+					d.unrelated = func() bool { return f.inFolder && !r.Concerns([]byte("kind: "+d.Kind)) }
+				}
 				switch {
-				case err != nil && f.inFolder && errors.Is(err, errNoObject):
+				case f.inFolder && errors.Is(err, errNoObject):
+					if r.Concerns != nil && !d.unrelated() {
+						r.Notef("skipped: %v", err)
+					}
 				case err != nil && r.Skips(d, err):
 				case !yield(d, err):
 					return
