@@ -13,6 +13,8 @@ import (
 	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
+
+	"fleetops.dev/pkg/doctor"
 )
 
 const (
@@ -45,6 +47,15 @@ type Program struct {
 	// new Manager, when the answer to one of its look-ups changes. ctx ends with the Manager.
 	Setup    func(ctx context.Context, mgr *Manager) error
 	Commands []*cobra.Command
+	// Doctor is the operator's part of the doctor subcommand.
+	Doctor doctor.Checks
+}
+
+func (p Program) addFlags(flags *pflag.FlagSet, common *options) {
+	common.addFlags(flags, p.Controller)
+	if p.Flags != nil {
+		p.Flags(flags)
+	}
 }
 
 // runError marks a failure of the running operator, as against bad usage.
@@ -70,13 +81,12 @@ func newCommand(program Program) *cobra.Command {
 	program.Version = strings.TrimSpace(program.Version)
 	var options options
 	root := &cobra.Command{
-		Use:               program.Name,
-		Long:              program.Summary + "\n\nWith no subcommand, it runs the operator. Outside a pod, that takes --kubeconfig or --context.",
-		Version:           program.Version,
-		Args:              cobra.NoArgs,
-		SilenceErrors:     true,
-		SilenceUsage:      true,
-		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
+		Use:           program.Name,
+		Long:          program.Summary + "\n\nWith no subcommand, it runs the operator. Outside a pod, that takes --kubeconfig or --context.",
+		Version:       program.Version,
+		Args:          cobra.NoArgs,
+		SilenceErrors: true,
+		SilenceUsage:  true,
 		RunE: func(command *cobra.Command, _ []string) error {
 			shard, err := options.validate(program)
 			// Somebody who only types the name must not start an operator against their current cluster.
@@ -101,10 +111,8 @@ func newCommand(program Program) *cobra.Command {
 		return fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
 	})
 	addConnectionFlags(root.PersistentFlags())
-	options.addFlags(root.Flags(), program.Controller)
-	if program.Flags != nil {
-		program.Flags(root.Flags())
-	}
+	program.addFlags(root.Flags(), &options)
 	root.AddCommand(program.Commands...)
+	addCommonCommands(root, program)
 	return root
 }
