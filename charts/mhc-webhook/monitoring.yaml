@@ -4,7 +4,7 @@ alerts:
     for: 15m
     severity: critical
     summary: A replica of mhc-webhook has no certificate, or one that ends within 7 days.
-    description: Without one, no MachineHealthCheck can be created or changed.
+    description: Without one, writes of MachineHealthChecks go unchecked, or fail under failurePolicy Fail.
   - alert: MHCWebhookSlow
     expr: histogram_quantile(0.99, sum by (le) (rate(mhc_webhook_request_duration_seconds_bucket{job="$job"}[10m]))) > 1
     for: 15m

@@ -3,7 +3,7 @@
 # @schema   limit-negative, range-invalid, selector-excludes-cluster, timeout-negative, template-incomplete,
 # @schema   conditions-missing, template-other-namespace, startup-cut-to-zero, excused, never-remediates,
 # @schema   limit-above-100, limit-ignored, condition-healthy, status-misspelled, ready-timeout-zero,
-# @schema   condition-repeated, startup-only, whole-cluster, template-kind, overlap, no-machines, limit-rounds-to-zero]}}
+# @schema   condition-repeated, startup-only, whole-cluster, no-limit, template-kind, overlap, no-machines, limit-rounds-to-zero]}}
 rules: {}
 # The shortest node startup timeout that is allowed, besides 0. At most 10m.
 # @schema {$ref: "#/definitions/duration"}
@@ -12,9 +12,9 @@ minNodeStartupTimeout: 30s
 # and limit-rounds-to-zero. Off also removes the right to read them.
 lookups: true
 webhook:
-  # What becomes of a write while no replica answers.
+  # What becomes of a write while no replica answers. Cluster API's own webhook denies the worst faults either way.
   # @schema {enum: [Fail, Ignore]}
-  failurePolicy: Fail
+  failurePolicy: Ignore
   # Label selector of the namespaces whose MachineHealthChecks are handled. Empty is all.
   # @schema {propertyNames: {enum: [matchLabels, matchExpressions]}}
   namespaceSelector: {}
@@ -43,6 +43,9 @@ certManager:
   issuerRef: {}
 
 replicaCount: 2
+tolerations:
+  - {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule}
+  - {key: node-role.kubernetes.io/master, operator: Exists, effect: NoSchedule}
 resources:
   requests: {cpu: 50m, memory: 64Mi}
   limits: {memory: 256Mi}

@@ -11,8 +11,8 @@ minNodeStartupTimeout: 30s
 lookups: true
 
 webhook:
-  # What becomes of a write while no replica answers.
-  failurePolicy: Fail
+  # What becomes of a write while no replica answers. Cluster API's own webhook denies the worst faults either way.
+  failurePolicy: Ignore
   # Label selector of the namespaces whose MachineHealthChecks are handled. Empty is all.
   namespaceSelector: {}
   # Label selector of the MachineHealthChecks that are handled. Empty is all.
@@ -189,7 +189,9 @@ nodeSelector:
   kubernetes.io/os: linux
 
 # Tolerations of the pods.
-tolerations: []
+tolerations:
+  - {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule}
+  - {key: node-role.kubernetes.io/master, operator: Exists, effect: NoSchedule}
 
 # Affinity of the pods.
 affinity: {}

@@ -26,6 +26,7 @@ func main() {
 		Scheme:   api.Scheme,
 		Serve:    options.Serve,
 		Setup:    options.Setup,
-		Commands: []*cobra.Command{cli.Check()},
+		Commands: []*cobra.Command{cli.Check(), cli.Audit()},
+		Doctor:   cli.Doctor(),
 	})
 }

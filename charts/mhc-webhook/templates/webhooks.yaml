@@ -6,8 +6,8 @@ spec:
   selector: {{- include "common.selectorLabels" . | nindent 4 }}
   ports:
     - {name: webhook, port: 443, targetPort: webhook, protocol: TCP}
-{{- $mutating := dict "kind" "MutatingWebhookConfiguration" "entry" "default" "path" "mutate" }}
-{{- $validating := dict "kind" "ValidatingWebhookConfiguration" "entry" "validation" "path" "validate" }}
+{{- $mutating := dict "kind" "MutatingWebhookConfiguration" "entry" "default" "path" "mutate" "condition" "needs-a-default" }}
+{{- $validating := dict "kind" "ValidatingWebhookConfiguration" "entry" "validation" "path" "validate" "condition" "sets-or-changes-spec" }}
 {{- range $webhook := list $mutating $validating }}
 ---
 apiVersion: admissionregistration.k8s.io/v1
@@ -40,7 +40,14 @@ webhooks:
     sideEffects: None
     timeoutSeconds: 5
     failurePolicy: {{ $.Values.webhook.failurePolicy }}
-    namespaceSelector: {{ toJson $.Values.webhook.namespaceSelector }}
-    objectSelector: {{ toJson $.Values.webhook.objectSelector }}
+    matchConditions:
+      - name: {{ $webhook.condition }}
+        expression: {{ include (print "mhc-webhook." $webhook.path) $version | replace "\n" " " | quote }}
+    {{- /* An empty selector is left out: AKS adds to it, and server-side apply would then conflict. */}}
+    {{- range $field, $selector := pick $.Values.webhook "namespaceSelector" "objectSelector" }}
+    {{- if or $selector.matchLabels $selector.matchExpressions }}
+    {{ $field }}: {{ toJson $selector }}
+    {{- end }}
+    {{- end }}
   {{- end }}
 {{- end }}

@@ -43,7 +43,7 @@ type Figures struct {
 // Measure runs ours from its chart with default values. It starts two clusters of its own.
 func Measure(t cluster.T, seed uint64) (figures Figures) {
 	t.Helper()
-	empty, busy := newSite(t), newSite(t)
+	empty, busy := newFixture(t), newFixture(t)
 	ours, _ := empty.start(t, 0)
 	small, large := workloads(t, rand.New(rand.NewPCG(seed, 0)), ours.caller)
 	peakMemory := func(machines int) int64 {
@@ -74,19 +74,19 @@ func Measure(t cluster.T, seed uint64) (figures Figures) {
 	return figures
 }
 
-type site struct {
+type fixture struct {
 	*cluster.Cluster
 	release *cluster.Release
 }
 
-func newSite(t cluster.T) site {
+func newFixture(t cluster.T) fixture {
 	c := cluster.Start(t, mhc.Suite.CRDs...)
 	c.EnsureNamespace(t, namespace)
-	return site{c, c.Install(t, mhc.Operator)}
+	return fixture{c, c.Install(t, mhc.Operator)}
 }
 
 // start returns once the replica has indexed the whole fleet.
-func (s site) start(t cluster.T, machines int) (server, *cluster.Process) {
+func (s fixture) start(t cluster.T, machines int) (server, *cluster.Process) {
 	// Only the first is called by the API server, so that the others can be killed.
 	process := s.release.Launch(t, cluster.Replica{Direct: true, Unrouted: machines > 0})
 	process.AwaitReady(t)

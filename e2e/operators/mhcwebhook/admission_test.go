@@ -126,14 +126,14 @@ func TestWarningsFollowTheClustersObjects(t *testing.T) {
 		first := local.CreateObject(t, mhc.Machine(t, namespace, "harbour", "spare", "first"))
 		await("no-machines")
 		local.Patch(t, first.Ref(), "metadata: {labels: {"+mhc.PoolLabel+": workers}}")
-		assert.Contains(t, await("limit-rounds-to-zero"), "40% of the 1 matching")
+		assert.Contains(t, await("limit-rounds-to-zero"), "40% of the matching")
 
 		other := healthy(kind, namespace, "everything")
 		other.Selector.MatchLabels = map[string]string{mhc.ClusterLabel: "harbour"}
 		local.CreateObject(t, other.Object(t))
 		local.CreateObject(t, mhc.Machine(t, namespace, "harbour", "workers", "second"))
 		local.CreateObject(t, mhc.Machine(t, namespace, "harbour", "workers", "third"))
-		assert.Contains(t, await("overlap"), `"everything"`)
+		assert.NotContains(t, await("overlap"), "everything")
 		local.Delete(t, kind.Ref(namespace, "everything"))
 		await()
 	})

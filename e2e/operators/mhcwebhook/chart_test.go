@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
@@ -17,7 +18,7 @@ import (
 	"fleetops.dev/e2e/proxy"
 )
 
-func TestRegistration(t *testing.T) {
+func TestEachVersionHasItsOwnEntries(t *testing.T) {
 	t.Parallel()
 	for kind, words := range map[cluster.Kind][2]string{mutating: {"default", "mutate"}, validating: {"validation", "validate"}} {
 		configuration := local.Get(t, kind.Ref("", mhc.ConfigurationName(t, shared)))
@@ -30,7 +31,7 @@ func TestRegistration(t *testing.T) {
 				"rules[*].resources":        `["machinehealthchecks"]`,
 				"rules[*].operations":       `["CREATE","UPDATE"]`,
 				"admissionReviewVersions":   `["v1"]`,
-				"matchPolicy":               "Exact", "sideEffects": "None", "timeoutSeconds": "5", "failurePolicy": "Fail",
+				"matchPolicy":               "Exact", "sideEffects": "None", "timeoutSeconds": "5", "failurePolicy": "Ignore",
 			} {
 				assert.Equal(t, want, configuration.Field(fmt.Sprintf(".webhooks[%d].%s", i, field)), field)
 			}
@@ -38,6 +39,16 @@ func TestRegistration(t *testing.T) {
 	}
 	assert.EqualValues(t, 2, *shared.Deployment(t).Spec.Replicas)
 	assert.True(t, local.Exists(t, cluster.Kind{APIVersion: "policy/v1", Kind: "PodDisruptionBudget"}.Ref(shared.Namespace, mhc.Operator)))
+}
+
+func TestByDefaultItRunsOnControlPlaneNodesAndClaimsNoSelector(t *testing.T) {
+	t.Parallel()
+	assert.Contains(t, shared.Deployment(t).Spec.Template.Spec.Tolerations,
+		corev1.Toleration{Key: "node-role.kubernetes.io/control-plane", Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule})
+	for _, values := range []string{"{}", "webhook: {namespaceSelector: {matchLabels: {}}}"} {
+		rendered := local.Helm(t, values, "template", cluster.Path("charts", mhc.Operator), "--values", "-", "--show-only", "templates/webhooks.yaml").Must(t)
+		assert.NotContains(t, rendered, "Selector:")
+	}
 }
 
 func TestRightsEndAtItsOwnObjects(t *testing.T) {

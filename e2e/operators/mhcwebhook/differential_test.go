@@ -156,7 +156,6 @@ func extraFaults(c mhc.Check, old *mhc.Check) (rules []string) {
 			fault("timeout-negative", entry.Timeout <= -time.Second, func(c mhc.Check) any { return slices.Contains(list(c), entry) })
 		}
 	}
-	fault("conditions-missing", len(c.Nodes)+len(c.Machines) == 0, func(c mhc.Check) any { return len(c.Nodes) + len(c.Machines) })
 	subSecond := func(c mhc.Check) any { return c.Startup != nil && *c.Startup != 0 && c.Startup.Abs() < time.Second }
 	fault("startup-cut-to-zero", subSecond(c) == true, subSecond)
 	parts := func(c mhc.Check) any {
@@ -227,6 +226,6 @@ func TestItDiffersFromClusterAPIOnlyWhereIntended(t *testing.T) {
 	})
 
 	t.Log(seen)
-	assert.Len(t, seen, 14+2, "the generator misses a denial")
+	assert.Len(t, seen, 13+2, "the generator misses a denial")
 	assert.GreaterOrEqual(t, slices.Min(slices.Collect(maps.Values(seen))), 20)
 }

@@ -33,11 +33,11 @@ func TestMain(m *testing.M) {
 	})
 }
 
-// private installs a release that alone handles its own namespace.
+// private installs a release that alone handles its own namespace. It fails closed, so that no lost request goes unseen.
 func private(t *testing.T, values ...string) *cluster.Release {
 	namespace := local.Namespace(t)
 	local.Patch(t, namespaces.Ref("", namespace), "metadata: {labels: {private: "+namespace+"}}")
-	values = append([]string{mhc.Suite.Values, fmt.Sprintf("webhook: {namespaceSelector: {matchLabels: {private: %s}}}", namespace)}, values...)
+	values = append([]string{mhc.Suite.Values, fmt.Sprintf("webhook: {failurePolicy: Fail, namespaceSelector: {matchLabels: {private: %s}}}", namespace)}, values...)
 	return local.InstallChart(t, cluster.Chart{Operator: mhc.Operator, Namespace: namespace, Values: values})
 }
 

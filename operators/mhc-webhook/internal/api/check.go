@@ -26,6 +26,8 @@ type Check struct {
 	Labels          map[string]string
 	OwnedByCluster  bool
 	Spec
+	// Status is not read in admission.
+	Status Status
 
 	// absent are the JSON pointers of missing objects that a default goes into, outermost first.
 	absent []string
@@ -38,6 +40,7 @@ type Spec struct {
 	Startup           *time.Duration
 	NodeConditions    []Condition
 	MachineConditions []Condition
+	Expressions       []Expression
 	Limit             *intstr.IntOrString
 	Range             string
 	Template          Template
@@ -45,6 +48,24 @@ type Spec struct {
 
 // Equal compares by meaning: durations by length, and empty like absent.
 func (s *Spec) Equal(other *Spec) bool { return reflect.DeepEqual(s, other) }
+
+// ChecksConditions reports whether anything is checked after a node has started.
+func (s *Spec) ChecksConditions() bool {
+	return len(s.NodeConditions)+len(s.MachineConditions)+len(s.Expressions) > 0
+}
+
+// Status is what Cluster API's controller last found.
+type Status struct {
+	// Unhealthy includes the Machines that have not started yet.
+	Unhealthy int
+	// Blocked says that the limit or the range stops remediation.
+	Blocked bool
+}
+
+// Expression is an entry of spec.checks.unhealthyExpressions, which Cluster API v1.15 adds.
+type Expression struct {
+	Expression string `json:"expression"`
+}
 
 // Condition is an entry of either list of unhealthy conditions.
 type Condition struct {
@@ -72,6 +93,12 @@ type Amount struct {
 
 // Everything is the limit that stops no remediation.
 var Everything = Amount{Value: 100, IsPercent: true}
+
+// IsUnlimited reports whether every matching Machine may be remediated at once.
+func (s *Spec) IsUnlimited() bool {
+	amount, valid := s.Amount()
+	return s.Range == "" && valid && amount.IsPercent && amount.Value >= Everything.Value
+}
 
 // Amount parses the limit. An absent one is Everything.
 func (s *Spec) Amount() (amount Amount, valid bool) {

@@ -80,8 +80,8 @@ func explain(err error) error {
 		return err
 	}
 	pointer, detail := mismatch.JSONPointer, "has the wrong type or is out of range; see kubectl explain machinehealthcheck"
-	if errors.Is(err, errLongList) {
-		detail = errLongList.Error()
+	if errors.Is(err, errLongList) || errors.Is(err, errLargeSelector) {
+		detail = mismatch.Err.Error()
 	} else if mismatch.JSONKind == '0' && (pointer.LastToken() == V1Beta1.Timeout || pointer.LastToken() == "nodeStartupTimeout") {
 		detail = "a number " + needsUnit
 	}
@@ -101,7 +101,23 @@ type selector struct {
 	MatchExpressions list[metav1.LabelSelectorRequirement] `json:"matchExpressions"`
 }
 
-func (s selector) view() (view metav1.LabelSelector) {
+// maxSelectorBytes bounds the time to parse a selector, which no schema does.
+const maxSelectorBytes = 1 << 20
+
+var errLargeSelector = errors.New("is larger than 1 MiB")
+
+func (s *selector) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	type fields selector
+	start := decoder.InputOffset()
+	err := json.UnmarshalDecode(decoder, (*fields)(s))
+	if err == nil && decoder.InputOffset()-start > maxSelectorBytes {
+		*s = selector{}
+		return errLargeSelector
+	}
+	return err
+}
+
+func (s *selector) view() (view metav1.LabelSelector) {
 	if len(s.MatchLabels) > 0 {
 		view.MatchLabels = s.MatchLabels
 	}

@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"fleetops.dev/pkg/annotation"
 )
@@ -47,6 +48,31 @@ func ScopeOf(selector *metav1.LabelSelector, cluster string) (Scope, error) {
 	return Scope{labels.NewSelector().Add(requirements...), strings.Join(slices.Compact(terms), ";")}, nil
 }
 
+// MachineKeys are what an index files a Machine under: its cluster's name, and that name with each other label.
+func MachineKeys(machine map[string]string) []string {
+	keys := []string{machine[ClusterLabel]}
+	for key, value := range machine {
+		if key != ClusterLabel {
+			keys = append(keys, machineKey(machine[ClusterLabel], key, value))
+		}
+	}
+	return keys
+}
+
+// MachineKey returns one of the MachineKeys that every Machine has which the selector matches.
+func (s *Spec) MachineKey() string {
+	for _, key := range slices.Sorted(maps.Keys(s.Selector.MatchLabels)) {
+		if key != ClusterLabel {
+			return machineKey(s.ClusterName, key, s.Selector.MatchLabels[key])
+		}
+	}
+	return s.ClusterName
+}
+
+func machineKey(cluster, key, value string) string { return cluster + " " + key + "=" + value }
+
+func isInvalidValue(value string) bool { return len(validation.IsValidLabelValue(value)) > 0 }
+
 // ExcludesCluster reports whether an expression rules out every Machine of a cluster.
 func ExcludesCluster(expression metav1.LabelSelectorRequirement, cluster string) bool {
 	if expression.Key != ClusterLabel {
@@ -58,6 +84,13 @@ func ExcludesCluster(expression metav1.LabelSelectorRequirement, cluster string)
 
 // parseSelector names the same fault each time, unlike apimachinery's parser, which walks a map.
 func parseSelector(selector *metav1.LabelSelector) (labels.Selector, error) {
+	// That parser also names every invalid value of an expression, in quadratic time.
+	for _, expression := range selector.MatchExpressions {
+		if i := slices.IndexFunc(expression.Values, isInvalidValue); i >= 0 {
+			_, err := labels.NewRequirement(expression.Key, selection.In, expression.Values[i:i+1])
+			return nil, err
+		}
+	}
 	parsed, err := metav1.LabelSelectorAsSelector(selector)
 	if err == nil {
 		return parsed, nil

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+	apimeta "k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	kjson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/utils/ptr"
@@ -21,18 +23,18 @@ func (v *Version) Parse(raw []byte, namespace string) (*Check, error) {
 	if v.IsV1Beta1() {
 		parse = parseV1Beta1
 	}
-	meta, spec, err := parse(raw)
+	check := &Check{Version: v}
+	meta, err := parse(raw, check)
 	if err != nil {
 		return nil, err
 	}
-	spec.Selector = selector{spec.Selector.MatchLabels, spec.Selector.MatchExpressions}.view()
-	return &Check{
-		Version: v, Namespace: cmp.Or(meta.Namespace, namespace), Name: meta.Name, Labels: meta.Labels, Spec: spec,
-		OwnedByCluster: slices.ContainsFunc(meta.OwnerReferences, func(o metav1.OwnerReference) bool { return owner{o.APIVersion, o.Kind}.isCluster() }),
-	}, nil
+	check.Namespace, check.Name, check.Labels = cmp.Or(meta.Namespace, namespace), meta.Name, meta.Labels
+	check.OwnedByCluster = slices.ContainsFunc(meta.OwnerReferences, func(o metav1.OwnerReference) bool { return owner{o.APIVersion, o.Kind}.isCluster() })
+	check.Selector = (&selector{check.Selector.MatchLabels, check.Selector.MatchExpressions}).view()
+	return check, nil
 }
 
-func parseV1Beta1(raw []byte) (metav1.ObjectMeta, Spec, error) {
+func parseV1Beta1(raw []byte, check *Check) (metav1.ObjectMeta, error) {
 	var object clusterv1beta1.MachineHealthCheck
 	err := kjson.Unmarshal(raw, &object)
 	in := object.Spec
@@ -49,10 +51,14 @@ func parseV1Beta1(raw []byte) (metav1.ObjectMeta, Spec, error) {
 	if ref := in.RemediationTemplate; ref != nil && cmp.Or(ref.APIVersion, ref.Kind, ref.Name) != "" {
 		spec.Template = Template{ref.APIVersion, ref.Kind, ref.Name, ref.Namespace}
 	}
-	return object.ObjectMeta, spec, err
+	check.Spec, check.Status.Unhealthy = spec, int(object.Status.ExpectedMachines-object.Status.CurrentHealthy)
+	check.Status.Blocked = slices.ContainsFunc(object.Status.Conditions, func(c clusterv1beta1.Condition) bool {
+		return c.Type == clusterv1beta1.RemediationAllowedCondition && c.Status == corev1.ConditionFalse
+	})
+	return object.ObjectMeta, err
 }
 
-func parseV1Beta2(raw []byte) (metav1.ObjectMeta, Spec, error) {
+func parseV1Beta2(raw []byte, check *Check) (metav1.ObjectMeta, error) {
 	var object clusterv1.MachineHealthCheck
 	err := kjson.Unmarshal(raw, &object)
 	checks, trigger, ref := object.Spec.Checks, object.Spec.Remediation.TriggerIf, object.Spec.Remediation.TemplateRef
@@ -71,5 +77,19 @@ func parseV1Beta2(raw []byte) (metav1.ObjectMeta, Spec, error) {
 	for _, entry := range checks.UnhealthyMachineConditions {
 		spec.MachineConditions = append(spec.MachineConditions, Condition{entry.Type, string(entry.Status), duration(entry.TimeoutSeconds)})
 	}
-	return object.ObjectMeta, spec, err
+	// The types of v1.14 lack this field.
+	var newer struct {
+		Spec struct {
+			Checks struct {
+				Expressions []Expression `json:"unhealthyExpressions"`
+			} `json:"checks"`
+		} `json:"spec"`
+	}
+	err = cmp.Or(err, kjson.Unmarshal(raw, &newer))
+	spec.Expressions = newer.Spec.Checks.Expressions
+	check.Spec, check.Status = spec, Status{
+		Unhealthy: int(ptr.Deref(object.Status.ExpectedMachines, 0) - ptr.Deref(object.Status.CurrentHealthy, 0)),
+		Blocked:   apimeta.IsStatusConditionFalse(object.Status.Conditions, clusterv1.MachineHealthCheckRemediationAllowedCondition),
+	}
+	return object.ObjectMeta, err
 }

@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -21,6 +22,15 @@ type Version struct {
 
 // IsV1Beta1 tells the two versions apart.
 func (v *Version) IsV1Beta1() bool { return v.Name == V1Beta1.Name }
+
+// Under returns the version with its paths below another than spec, as in a ClusterClass.
+func (v *Version) Under(parent string) *Version {
+	moved := *v
+	for _, path := range []*string{&moved.Startup, &moved.NodeConditions, &moved.MachineConditions, &moved.Limit, &moved.Range, &moved.Template} {
+		*path = parent + strings.TrimPrefix(*path, "spec")
+	}
+	return &moved
+}
 
 // Paths that both versions share.
 const (
@@ -120,6 +130,7 @@ type V1Beta2Spec struct {
 		Startup           *int32                 `json:"nodeStartupTimeoutSeconds"`
 		NodeConditions    list[v1beta2Condition] `json:"unhealthyNodeConditions"`
 		MachineConditions list[v1beta2Condition] `json:"unhealthyMachineConditions"`
+		Expressions       list[Expression]       `json:"unhealthyExpressions"`
 	} `json:"checks"`
 	Remediation struct {
 		TriggerIf struct {
@@ -150,6 +161,7 @@ func (s V1Beta2Spec) fill(c *Check) error { //nolint:unparam // It implements Ve
 	if seconds := s.Checks.Startup; seconds != nil {
 		c.Startup = new(time.Duration(*seconds) * time.Second)
 	}
+	c.Expressions = s.Checks.Expressions
 	conditions := func(entries []v1beta2Condition) (views []Condition) {
 		for _, entry := range entries {
 			views = append(views, Condition{Type: entry.Type, Status: entry.Status, Timeout: time.Duration(entry.Seconds) * time.Second})

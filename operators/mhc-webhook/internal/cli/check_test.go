@@ -15,6 +15,11 @@ import (
 )
 
 func run(stdin string, args ...string) (stdout string, err error) {
+	stdout, _, err = runWithNotes(stdin, args...)
+	return stdout, err
+}
+
+func runWithNotes(stdin string, args ...string) (stdout, stderr string, err error) {
 	var out, log strings.Builder
 	command := cli.Check()
 	command.SilenceUsage = true
@@ -23,7 +28,7 @@ func run(stdin string, args ...string) (stdout string, err error) {
 	command.SetErr(&log)
 	command.SetArgs(append([]string{}, args...))
 	err = command.Execute()
-	return out.String(), err
+	return out.String(), log.String(), err
 }
 
 const mixed = `apiVersion: v1
@@ -58,9 +63,9 @@ func TestOutputs(t *testing.T) {
 
 	out, err := run(strings.Replace(mixed, "False", `"False"`, 1), "-o", "json", "-")
 	require.NoError(t, err, "a warning is no failure")
-	assert.JSONEq(t, `[{"file": "<stdin>", "line": 10, "namespace": "team", "name": "workers", "field": "spec.maxUnhealthy",
+	assert.JSONEq(t, `[{"file": "<stdin>", "line": 10, "kind": "MachineHealthCheck", "namespace": "team", "name": "workers", "field": "spec.maxUnhealthy",
 		"rule": "limit-above-100", "level": "warn", "message": "is above 100% and acts as 100%"}]`, out)
-	out, err = run("", "-o", "json", "-")
+	out, err = run("{apiVersion: v1, kind: List, items: []}", "-o", "json", "-")
 	require.NoError(t, err)
 	assert.JSONEq(t, "[]", out)
 }
@@ -86,7 +91,11 @@ func TestFields(t *testing.T) {
 		{v1, "spec: null", "spec: is required"},
 		{v1, "metadata: {name: null}", `\(no name\): metadata.name: is required`},
 		{v1, "apiVersion: cluster.x-k8s.io/v1alpha4", "apiVersion: must be cluster.x-k8s.io/v1beta1 or cluster.x-k8s.io/v1beta2"},
-		{v1, `spec: {"a\n::error::b": 1}`, `"spec.a\\n::error::b": is not a field`},
+		{v1, `spec: {"a\n::error::b": 1}`, `spec.a ::error::b: is not a field`},
+		{v1, "spec: {unhealthyConditions: [{type: Ready, status: Unknown, timeout: 5}]}", `\[0\].timeout: must be a duration`},
+		{v1, "apiVersion: cluster.k8s.io/v1beta1", "apiVersion: must be cluster.x-k8s.io/v1beta1"},
+		{v1, "kind: MachineHealtCheck", `MachineHealtCheck team/workers: kind: .*\[kind-unknown`},
+		{v2, "kind: machinehealthcheck", `kind: .*\[kind-unknown`},
 	} {
 		out, err := run(string(apitest.JSON(t, row.version, row.patch)), "-")
 		assert.ErrorIs(t, err, operator.ErrFinding, row.patch)
@@ -97,6 +106,7 @@ func TestFields(t *testing.T) {
 func TestNothingToReport(t *testing.T) {
 	for _, patch := range []string{
 		"{status: {anything: 1}, metadata: {creationTimestamp: '2030-01-01T00:00:00Z', managedFields: [{}]}}",
+		"metadata: {creationTimestamp: yesterday}",
 		"metadata: {name: null, generateName: workers-}",
 		"{apiVersion: machine.openshift.io/v1beta1, spec: {clusterName: null}}",
 		"{metadata: {namespace: null}, spec: {remediationTemplate: {apiVersion: a/v1, kind: XTemplate, name: x, namespace: team}}}",
@@ -111,7 +121,6 @@ func TestEqualSelectorsAcrossFilesAndVersions(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for name, object := range map[string][]byte{
 		"a.json":         apitest.JSON(t, api.V1Beta1),
-		"b-overlay.json": apitest.JSON(t, api.V1Beta1),
 		"c-cluster.json": apitest.JSON(t, api.V1Beta1, "{metadata: {name: c}, spec: {clusterName: b}}"),
 		"d-space.json":   apitest.JSON(t, api.V1Beta1, "metadata: {name: d, namespace: other}"),
 		"e,twin.json": apitest.JSON(t, api.V1Beta2, "metadata: {name: twin, namespace: null}",
@@ -130,7 +139,7 @@ func TestUnusableInputIsNoFindingAndHidesNone(t *testing.T) {
 	assert.NotErrorIs(t, err, operator.ErrFinding)
 	assert.Contains(t, out, "[field-invalid]")
 
-	for message, args := range map[string][]string{"needs a file": nil, "--output must be": {"-o", "xml", "-"}, "no rule is named": {"--rule", "x=off", "-"}} {
+	for message, args := range map[string][]string{"needs a file": nil, "holds no Kubernetes object": {"-"}, "--output must be": {"-o", "xml", "-"}, "no rule is named": {"--rule", "x=off", "-"}} {
 		_, err := run("", args...)
 		assert.ErrorContains(t, err, message)
 	}

@@ -2,10 +2,13 @@ package cli
 
 import (
 	"fmt"
+	"hash/crc32"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
+	"fleetops.dev/operators/mhc-webhook/internal/api"
 	"fleetops.dev/operators/mhc-webhook/internal/rules"
 )
 
@@ -21,27 +24,47 @@ type shape struct {
 	// nonEmpty and maxItems bound an object or a list.
 	nonEmpty bool
 	maxItems int
+	// standIn gives a value that holds a variable a valid one in its place, so that the rest of its selector is still judged.
+	standIn bool
 }
 
 func object(fields map[string]shape) shape { return shape{fields: fields} }
 func mapOf(entry shape) shape              { return shape{entries: &entry} }
 func listOf(item shape) shape              { return shape{items: &item} }
 func required(s shape) shape               { s.required = true; return s }
+func withStandIn(s shape) shape            { s.standIn = true; return s }
 func nonEmpty(s shape) shape               { s.nonEmpty = true; return s }
 
 // inspection collects what the API server would refuse before any webhook judged it.
 type inspection struct {
-	// hints say what to write in place of an unknown field, by its name.
-	hints    map[string]string
+	version  *api.Version
 	findings []rules.Finding
+	// unreadable are the paths whose values the rules do not get.
+	unreadable []string
+	// variables are the paths whose values are not known yet.
+	variables []string
 }
+
+// variable matches those of clusterctl, also as the manifest reader may respell them, and those of kustomize.
+var variable = regexp.MustCompile(`\$[{(]\w`)
 
 func (n *inspection) report(rule *rules.Rule, path, detail string) {
 	n.findings = append(n.findings, rules.Finding{Rule: rule, Field: path, Detail: detail})
+	if rule == rules.FieldInvalid {
+		n.unreadable = append(n.unreadable, path)
+	}
 }
 
 // inspect returns value with nil in place of each part that the rules could not read.
 func (n *inspection) inspect(path string, value any, s shape) any {
+	if text, _ := value.(string); variable.MatchString(text) && !strings.HasPrefix(path, "metadata.") {
+		n.variables = append(n.variables, path)
+		if s.standIn {
+			return fmt.Sprintf("variable-%x", crc32.ChecksumIEEE([]byte(text)))
+		}
+		n.unreadable = append(n.unreadable, path)
+		return nil
+	}
 	var fault string
 	switch {
 	case s.scalar != nil:
@@ -79,8 +102,10 @@ func (n *inspection) list(path string, items []any, s shape) {
 }
 
 func (n *inspection) object(path string, fields map[string]any, s shape) {
-	// The API server drops nulls.
-	maps.DeleteFunc(fields, func(_ string, value any) bool { return value == nil })
+	// The API server drops nulls. So do we at the end, for what could not be read.
+	dropNulls := func() { maps.DeleteFunc(fields, func(_ string, value any) bool { return value == nil }) }
+	dropNulls()
+	defer dropNulls()
 	child := func(name string) string { return strings.TrimPrefix(path+"."+name, ".") }
 	if s.nonEmpty && len(fields) == 0 {
 		n.report(rules.FieldInvalid, path, "must have a field, or be left out")
@@ -91,7 +116,10 @@ func (n *inspection) object(path string, fields map[string]any, s shape) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		if s.entries != nil {
+		if variable.MatchString(name) {
+			n.variables, n.unreadable = append(n.variables, child(name)), append(n.unreadable, child(name))
+			delete(fields, name)
+		} else if s.entries != nil {
 			fields[name] = n.inspect(child(name), fields[name], *s.entries)
 		} else if field, known := s.fields[name]; known {
 			fields[name] = n.inspect(child(name), fields[name], field)
@@ -103,7 +131,7 @@ func (n *inspection) object(path string, fields map[string]any, s shape) {
 }
 
 func (n *inspection) hint(name string, parent shape) string {
-	if hint, has := n.hints[name]; has {
+	if hint, has := hints(n.version)[name]; has {
 		return hint
 	}
 	known := slices.Sorted(maps.Keys(parent.fields))

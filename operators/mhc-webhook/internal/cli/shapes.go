@@ -1,107 +1,22 @@
 package cli
 
 import (
-	"fmt"
-	"math"
-	"path"
-	"slices"
+	"maps"
 	"strings"
-	"time"
-	"unicode/utf8"
-
-	"k8s.io/apimachinery/pkg/util/validation"
 
 	"fleetops.dev/operators/mhc-webhook/internal/api"
 )
 
-// text is a string that passes each test.
-func text(tests ...func(string) (fault string)) shape {
-	return shape{scalar: func(value any) string {
-		typed, isString := value.(string)
-		switch value.(type) {
-		case bool, int64, float64:
-			return "must be a string, not " + describe(value) + "; put it in quotes"
-		}
-		if !isString {
-			return "must be a string, not " + describe(value)
-		}
-		for _, test := range tests {
-			if fault := test(typed); fault != "" {
-				return fault
-			}
-		}
-		return ""
-	}}
-}
-
-func unless(holds bool, fault string) string {
-	if holds {
-		return ""
-	}
-	return fault
-}
-
-func filled(value string) string { return unless(value != "", "must not be empty") }
-
-func upTo(length int) func(string) string {
-	fault := fmt.Sprintf("must be at most %d characters", length)
-	return func(value string) string { return unless(utf8.RuneCountInString(value) <= length, fault) }
-}
-
-func oneOf(allowed ...string) func(string) string {
-	fault := "must be one of " + strings.Join(allowed, ", ")
-	return func(value string) string { return unless(slices.Contains(allowed, value), fault) }
-}
-
-func noneOf(reserved ...string) func(string) string {
-	fault := "must not be one of " + strings.Join(reserved, ", ")
-	return func(value string) string { return unless(!slices.Contains(reserved, value), fault) }
-}
-
-func subdomain(value string) string {
-	return unless(len(validation.IsDNS1123Subdomain(value)) == 0, "must be a name of lower-case letters, digits, '-' and '.', at most 253 long")
-}
-
-func kindName(value string) string {
-	return unless(len(validation.IsDNS1035Label(strings.ToLower(value))) == 0, "must be the name of a kind, such as ExampleRemediationTemplate")
-}
-
-func groupVersion(value string) string {
-	group, version, _ := strings.Cut(value, "/")
-	return unless(subdomain(group) == "" && len(validation.IsDNS1035Label(version)) == 0, "must be GROUP/VERSION")
-}
-
-func isInt32(value any, minimum int64) bool {
-	number, isWhole := value.(int64)
-	return isWhole && number >= minimum && number <= math.MaxInt32
-}
-
 var (
-	anything shape
-	seconds  = shape{scalar: func(value any) string {
-		return unless(isInt32(value, 0), "must be a number of seconds from 0 to 2147483647, not "+describe(value))
-	}}
-	duration = shape{scalar: func(value any) string {
-		typed, _ := value.(string)
-		_, err := time.ParseDuration(typed)
-		return unless(err == nil, "must be a duration with a unit, such as 300s or 5m, not "+describe(value))
-	}}
-	limit = shape{scalar: func(value any) string {
-		_, isString := value.(string)
-		return unless(isString || isInt32(value, math.MinInt32), "must be either an int or a percentage, not "+describe(value))
-	}}
-	unhealthyRange = shape{scalar: func(value any) string {
-		typed, _ := value.(string)
-		_, _, wellFormed := api.Bounds(typed)
-		return unless(wellFormed && len(typed) <= 32, `must be a quoted range of at most 32 characters, such as "[1-3]", not `+describe(value))
-	}}
-	clusterName = required(text(filled, upTo(63)))
+	clusterName = withStandIn(required(text(filled, upTo(63))))
 	selector    = required(object(map[string]shape{
-		"matchLabels": mapOf(text()),
+		"matchLabels": mapOf(withStandIn(text())),
 		"matchExpressions": listOf(object(map[string]shape{
-			"key": required(text()), "operator": required(text()), "values": listOf(text()),
+			"key": required(text()), "operator": required(text()), "values": listOf(withStandIn(text())),
 		})),
 	}))
+	// Cluster API v1.15 adds these, and checks their content itself.
+	expressions = listOf(object(map[string]shape{"expression": required(text(filled)), "message": text()}))
 )
 
 func conditions(conditionType, status shape, timeoutName string, timeout shape) shape {
@@ -119,7 +34,9 @@ func machineConditions(timeoutName string, timeout shape) shape {
 	return nonEmpty(conditions(conditionType, text(oneOf("True", "False", "Unknown")), timeoutName, timeout))
 }
 
-func manifestOf(spec map[string]shape) shape {
+// manifestOf takes the fields that say what is checked and how it is remediated.
+func manifestOf(policy shape) shape {
+	spec := policy.with("clusterName", clusterName).with("selector", selector)
 	metadata := map[string]shape{
 		"name": text(), "generateName": text(), "namespace": text(),
 		"labels": mapOf(text()), "annotations": mapOf(text()), "finalizers": listOf(text()),
@@ -133,56 +50,71 @@ func manifestOf(spec map[string]shape) shape {
 		metadata[name] = anything
 	}
 	return object(map[string]shape{
-		"apiVersion": anything, "kind": anything, "metadata": required(object(metadata)), "spec": required(object(spec)), "status": anything,
+		"apiVersion": anything, "kind": anything, "metadata": required(object(metadata)), "spec": required(spec), "status": anything,
 	})
 }
 
+// with returns an object's shape with one more field.
+func (s shape) with(name string, field shape) shape {
+	s.fields = maps.Clone(s.fields)
+	s.fields[name] = field
+	return s
+}
+
+var v1beta1Policy = object(map[string]shape{
+	"nodeStartupTimeout":         duration,
+	"unhealthyConditions":        nodeConditions(api.V1Beta1.Timeout, duration),
+	"unhealthyMachineConditions": machineConditions(api.V1Beta1.Timeout, duration),
+	"maxUnhealthy":               limit,
+	"unhealthyRange":             unhealthyRange,
+	"remediationTemplate": object(map[string]shape{
+		"apiVersion": text(), "kind": text(), "name": text(), "namespace": text(), "uid": text(), "resourceVersion": text(), "fieldPath": text(),
+	}),
+})
+
+var v1beta2Policy = object(map[string]shape{
+	// It may be empty, because a default fills it.
+	"checks": object(map[string]shape{
+		"nodeStartupTimeoutSeconds":  seconds,
+		"unhealthyNodeConditions":    nonEmpty(nodeConditions(api.V1Beta2.Timeout, seconds)),
+		"unhealthyMachineConditions": machineConditions(api.V1Beta2.Timeout, seconds),
+		"unhealthyExpressions":       expressions,
+	}),
+	"remediation": nonEmpty(object(map[string]shape{
+		"triggerIf": nonEmpty(object(map[string]shape{"unhealthyLessThanOrEqualTo": limit, "unhealthyInRange": unhealthyRange})),
+		"templateRef": object(map[string]shape{
+			"apiVersion": required(text(groupVersion)), "kind": required(text(kindName)), "name": required(text(subdomain)),
+		}),
+	})),
+})
+
 // version is how manifests of one API version are read.
 type version struct {
-	shape shape
-	hints map[string]string
 	*api.Version
+	manifest shape
+	// embeddedKey holds a health check in a ClusterClass or a topology, where enabledKey turns it on or off.
+	embeddedKey, enabledKey string
+	controlPlane, workers   shape
 }
 
 var versions = map[string]version{
-	path.Join(api.Group, api.V1Beta1.Name): {
-		Version: api.V1Beta1,
-		hints:   hints(api.V1Beta2, api.V1Beta1),
-		shape: manifestOf(map[string]shape{
-			"clusterName": clusterName, "selector": selector,
-			"nodeStartupTimeout":         duration,
-			"unhealthyConditions":        nodeConditions(api.V1Beta1.Timeout, duration),
-			"unhealthyMachineConditions": machineConditions(api.V1Beta1.Timeout, duration),
-			"maxUnhealthy":               limit,
-			"unhealthyRange":             unhealthyRange,
-			"remediationTemplate": object(map[string]shape{
-				"apiVersion": text(), "kind": text(), "name": text(), "namespace": text(), "uid": text(), "resourceVersion": text(), "fieldPath": text(),
-			}),
-		}),
+	api.Group + "/" + api.V1Beta1.Name: {
+		Version: api.V1Beta1, manifest: manifestOf(v1beta1Policy),
+		embeddedKey: "machineHealthCheck", enabledKey: "enable", controlPlane: v1beta1Policy, workers: v1beta1Policy,
 	},
-	path.Join(api.Group, api.V1Beta2.Name): {
-		Version: api.V1Beta2,
-		hints:   hints(api.V1Beta1, api.V1Beta2),
-		shape: manifestOf(map[string]shape{
-			"clusterName": clusterName, "selector": selector,
-			// It may be empty, because a default fills it.
-			"checks": object(map[string]shape{
-				"nodeStartupTimeoutSeconds":  seconds,
-				"unhealthyNodeConditions":    nonEmpty(nodeConditions(api.V1Beta2.Timeout, seconds)),
-				"unhealthyMachineConditions": machineConditions(api.V1Beta2.Timeout, seconds),
-			}),
-			"remediation": nonEmpty(object(map[string]shape{
-				"triggerIf": nonEmpty(object(map[string]shape{"unhealthyLessThanOrEqualTo": limit, "unhealthyInRange": unhealthyRange})),
-				"templateRef": object(map[string]shape{
-					"apiVersion": required(text(groupVersion)), "kind": required(text(kindName)), "name": required(text(subdomain)),
-				}),
-			})),
-		}),
+	api.Group + "/" + api.V1Beta2.Name: {
+		Version: api.V1Beta2, manifest: manifestOf(v1beta2Policy),
+		embeddedKey: "healthCheck", enabledKey: "enabled", controlPlane: v1beta2Policy,
+		workers: v1beta2Policy.with("remediation", v1beta2Policy.fields["remediation"].with("maxInFlight", limit)),
 	},
 }
 
-// hints lead from the field names of one version to the other's fields.
-func hints(from, to *api.Version) map[string]string {
+// hints lead from the field names of the other version to this one's fields.
+func hints(to *api.Version) map[string]string {
+	from := api.V1Beta1
+	if to.IsV1Beta1() {
+		from = api.V1Beta2
+	}
 	paths := func(v *api.Version) []string {
 		return []string{v.Startup, v.NodeConditions, v.MachineConditions, v.Limit, v.Range, v.Template, v.Timeout}
 	}

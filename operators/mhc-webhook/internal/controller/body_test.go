@@ -118,3 +118,12 @@ func TestAStoppingServerAnswersAndSendsItsCallersAway(t *testing.T) {
 		assert.True(t, closing)
 	}
 }
+
+func TestAnOrdinaryWriteNeedsNoRoomAmongTheLargeBodies(t *testing.T) {
+	webhooks := newWebhooks()
+	c := dial(t, listen(t, webhooks))
+	require.True(t, webhooks.bodies.room.TryAcquire(largeBodies))
+	c.send(t, post(pathOf(mutate, api.V1Beta2), string(createOf(t, api.V1Beta2))))
+	text, _ := c.answer(t)
+	assert.Regexp(t, admitted, text)
+}

@@ -42,10 +42,12 @@ type Webhooks struct {
 
 	// draining closes each connection after its next answer, which sends the caller to another replica.
 	draining atomic.Bool
+	bodies   bodyReader
 }
 
 // Mux serves both webhooks for both API versions.
 func (w *Webhooks) Mux(registry prometheus.Registerer) *http.ServeMux {
+	w.bodies = newBodyReader()
 	mux, metrics := http.NewServeMux(), newRequestMetrics(registry)
 	for _, webhook := range []string{mutate, validate} {
 		register[api.V1Beta1Spec](mux, webhook, w, metrics)
@@ -82,9 +84,10 @@ func (e *endpoint[S]) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	}()
 
 	var answer outcome
-	code, err := readBody(w, request, buffer)
+	release, err := e.bodies.read(w, request, buffer)
+	defer release()
 	if err != nil {
-		answer.refuse(code, "%v", err)
+		answer.refuse(statusOf(err), "%v", err)
 	} else {
 		answer = e.review(buffer.Bytes())
 	}

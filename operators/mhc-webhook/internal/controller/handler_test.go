@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 	"unicode"
@@ -53,17 +55,17 @@ func ask(t *testing.T, webhook string, version *api.Version, body []byte) *admis
 }
 
 func TestADenialIsOneStatusWithEveryFault(t *testing.T) {
-	response := ask(t, validate, api.V1Beta1, createOf(t, api.V1Beta1, "spec: {selector: null, unhealthyConditions: null, maxUnhealthy: 200%}"))
+	response := ask(t, validate, api.V1Beta1, createOf(t, api.V1Beta1, "spec: {selector: null, nodeStartupTimeout: 1s, maxUnhealthy: 200%}"))
 	assert.Equal(t, &admissionv1.AdmissionResponse{
 		UID:      "u",
 		Warnings: []string{"spec.maxUnhealthy: is above 100% and acts as 100% [limit-above-100]"},
 		Result: &metav1.Status{
 			Status: "Failure", Code: 422, Reason: "Invalid",
 			Message: `MachineHealthCheck.cluster.x-k8s.io "workers" is invalid: spec.selector: Required value: selector must not be empty [selector-empty]; ` +
-				"spec.unhealthyConditions: Forbidden: must have at least one entry [conditions-missing]",
+				`spec.nodeStartupTimeout: Invalid value: "1s": must be at least 30s, or 0 to turn the check off [startup-too-short]`,
 			Details: &metav1.StatusDetails{Group: "cluster.x-k8s.io", Kind: "MachineHealthCheck", Name: "workers", Causes: []metav1.StatusCause{
 				{Type: "FieldValueRequired", Field: "spec.selector", Message: "Required value: selector must not be empty [selector-empty]"},
-				{Type: "FieldValueForbidden", Field: "spec.unhealthyConditions", Message: "Forbidden: must have at least one entry [conditions-missing]"},
+				{Type: "FieldValueInvalid", Field: "spec.nodeStartupTimeout", Message: `Invalid value: "1s": must be at least 30s, or 0 to turn the check off [startup-too-short]`},
 			}},
 		},
 	}, response)
@@ -80,6 +82,7 @@ func TestWhatDoesNotDecodeIsABadRequest(t *testing.T) {
 		"spec.unhealthyConditions: has the wrong type":                createOf(t, v1, "spec: {unhealthyConditions: {}}"),
 		"has more than 10000 entries":                                 reviewOf(v1, "CREATE", `{"spec": {"unhealthyConditions": [`+strings.Repeat("{},", 10000)+"{}]}}", null),
 		"the object: has the wrong type":                              reviewOf(v1, "CREATE", "[]", null),
+		"spec.selector: is larger than 1 MiB":                         reviewOf(v1, "CREATE", `{"spec": {"selector": {"matchLabels": {"a": "`+strings.Repeat("x", 1<<20)+`"}}}}`, null),
 		"has no object":                                               reviewOf(v1, "CREATE", null, null),
 		"has no oldObject":                                            reviewOf(v1, "UPDATE", "{}", null),
 		`operation "CONNECT"`:                                         reviewOf(v1, "CONNECT", "{}", null),
@@ -92,6 +95,31 @@ func TestWhatDoesNotDecodeIsABadRequest(t *testing.T) {
 			assert.EqualValues(t, 400, response.Result.Code)
 			assert.Contains(t, response.Result.Message, message)
 		}
+	}
+}
+
+func TestAnAnswerIsSmallAndCheapWhateverTheObjectHolds(t *testing.T) {
+	many := func(format string) string {
+		entries := make([]string, 10000)
+		for i := range entries {
+			entries[i] = strings.ReplaceAll(format, "#", strconv.Itoa(i))
+		}
+		return strings.Join(entries, ",")
+	}
+	for rule, spec := range map[string]string{
+		"selector-invalid":          `"selector": {"matchExpressions": [{"key": "a", "operator": "In", "values": [` + many(`"-#"`) + `]}]}`,
+		"selector-excludes-cluster": `"selector": {"matchExpressions": [` + many(`{"key": "cluster.x-k8s.io/cluster-name", "operator": "In", "values": ["b#"]}`) + `]}`,
+		"timeout-negative":          `"unhealthyConditions": [` + many(`{"type": "Ready", "status": "#", "timeout": "-1m"}`) + `]`,
+		"limit-invalid":             `"maxUnhealthy": "` + many("\\u001b#") + `"`,
+	} {
+		review := reviewOf(api.V1Beta1, "CREATE", `{"spec": {"clusterName": "a", `+spec+`}}`, null)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		response := ask(t, validate, api.V1Beta1, review)
+		runtime.ReadMemStats(&after)
+		assert.Contains(t, response.Result.Message, "["+rule+"]")
+		assert.Less(t, response.Size(), 64<<10, rule)
+		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(64<<20), rule)
 	}
 }
 

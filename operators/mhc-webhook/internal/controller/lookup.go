@@ -2,8 +2,6 @@ package controller
 
 import (
 	"context"
-	"maps"
-	"slices"
 	"sync/atomic"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -21,10 +19,8 @@ import (
 	"fleetops.dev/pkg/operator"
 )
 
-// byCluster indexes both kinds by their cluster's name, and Machines also by that name with each label.
+// byCluster indexes MachineHealthChecks by their cluster's name, and Machines by api.MachineKeys.
 const byCluster = "cluster"
-
-func withLabel(cluster, key, value string) string { return cluster + " " + key + "=" + value }
 
 // lookups answers from the caches of the current Manager. It never waits for
 // them: while they cannot answer, the rules that need them are skipped.
@@ -50,6 +46,7 @@ func newLookups(registry prometheus.Registerer) *lookups {
 
 func (l *lookups) setupWithManager(ctx context.Context, mgr *operator.Manager) (err error) {
 	caches := new(lookupCaches)
+	machineKeys := func(machine client.Object) []string { return api.MachineKeys(machine.GetLabels()) }
 	if caches.machines, err = watchKind(mgr, api.MachineKind, new(metav1.PartialObjectMetadata), machineKeys); err != nil {
 		return err
 	}
@@ -60,17 +57,6 @@ func (l *lookups) setupWithManager(ctx context.Context, mgr *operator.Manager) (
 	l.caches.Store(caches)
 	context.AfterFunc(ctx, func() { l.caches.CompareAndSwap(caches, nil) })
 	return nil
-}
-
-func machineKeys(machine client.Object) []string {
-	cluster := machine.GetLabels()[api.ClusterLabel]
-	keys := []string{cluster}
-	for key, value := range machine.GetLabels() {
-		if key != api.ClusterLabel {
-			keys = append(keys, withLabel(cluster, key, value))
-		}
-	}
-	return keys
 }
 
 func watchKind(mgr *operator.Manager, kind schema.GroupKind, object client.Object, keys client.IndexerFunc) (watched kindCache, err error) {
@@ -119,14 +105,8 @@ func (l *lookups) related(check *api.Check, scope api.Scope) rules.Related {
 }
 
 func (c *lookupCaches) related(check *api.Check, scope api.Scope) (related rules.Related, err error) {
-	key := check.ClusterName
-	for _, label := range slices.Sorted(maps.Keys(check.Selector.MatchLabels)) {
-		if label != api.ClusterLabel {
-			key = withLabel(check.ClusterName, label, check.Selector.MatchLabels[label])
-		}
-	}
 	var machines metav1.PartialObjectMetadataList
-	if err := c.machines.list(&machines, check.Namespace, key, client.MatchingLabelsSelector{Selector: scope.Selector}); err != nil {
+	if err := c.machines.list(&machines, check.Namespace, check.MachineKey(), client.MatchingLabelsSelector{Selector: scope.Selector}); err != nil {
 		return related, err
 	}
 	matched := make([]labels.Set, len(machines.Items))
@@ -134,7 +114,7 @@ func (c *lookupCaches) related(check *api.Check, scope api.Scope) (related rules
 		matched[i] = machines.Items[i].Labels
 	}
 	if len(matched) == 0 {
-		if err := c.machines.list(&machines, check.Namespace, check.ClusterName); err != nil {
+		if err := c.machines.list(&machines, check.Namespace, check.ClusterName, client.Limit(1)); err != nil {
 			return related, err
 		}
 	}
@@ -142,5 +122,5 @@ func (c *lookupCaches) related(check *api.Check, scope api.Scope) (related rules
 	if err := c.checks.list(&others, check.Namespace, check.ClusterName); err != nil {
 		return related, err
 	}
-	return rules.Related{Machines: len(machines.Items), Matched: len(matched), Overlaps: rules.Overlaps(check.Name, scope, matched, others.Items)}, nil
+	return rules.Related{HasMachines: len(machines.Items) > 0, Matched: len(matched), Overlaps: rules.Overlaps(check.Name, scope, matched, others.Items)}, nil
 }

@@ -71,8 +71,8 @@ func (m requestMetrics) of(webhook, version string) endpointMetrics {
 
 // expect starts the series of each rule that is on at zero.
 func (m requestMetrics) expect(version string, levels rules.Levels) {
-	for _, rule := range rules.All {
-		if level := levels.Of(rule); level != rules.Off && rule != rules.FieldUnknown && rule != rules.FieldInvalid {
+	for _, rule := range rules.Admission() {
+		if level := levels.Of(rule); level != rules.Off {
 			m.findings.WithLabelValues(version, string(admissionv1.Create), rule.Name, string(level))
 			m.findings.WithLabelValues(version, string(admissionv1.Update), rule.Name, string(level))
 		}

@@ -10,14 +10,19 @@ import (
 	admissionv1 "k8s.io/api/admission/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"fleetops.dev/operators/mhc-webhook/internal/api"
 	"fleetops.dev/operators/mhc-webhook/internal/rules"
+	"fleetops.dev/pkg/report"
 )
 
 const (
 	reviewVersion = "admission.k8s.io/v1"
 	reviewKind    = "AdmissionReview"
+
+	// maxFindings is how many denials an answer lists, and how many warnings.
+	maxFindings = 50
 )
 
 // review is an AdmissionReview whose objects are decoded in the same pass.
@@ -80,8 +85,11 @@ type outcome struct {
 func (o *outcome) refuse(code int32, format string, args ...any) {
 	o.Allowed = false
 	o.Status = &status{Status: metav1.StatusFailure, Code: code, Reason: metav1.StatusReasonBadRequest, Message: fmt.Sprintf(format, args...)}
-	if code == http.StatusRequestEntityTooLarge {
+	switch code {
+	case http.StatusRequestEntityTooLarge:
 		o.Status.Reason = metav1.StatusReasonRequestEntityTooLarge
+	case http.StatusTooManyRequests:
+		o.Status.Reason = metav1.StatusReasonTooManyRequests
 	}
 }
 
@@ -167,21 +175,22 @@ func (e *endpoint[S]) admit(answer *outcome, in *review[api.Object[S]]) {
 	var causes []metav1.StatusCause
 	var faults []string
 	for _, finding := range answer.findings {
-		if finding.Level == rules.Warn {
+		switch {
+		case finding.Level == rules.Warn && len(answer.Warnings) < maxFindings:
 			answer.Warnings = append(answer.Warnings, finding.Warning())
-			continue
+		case finding.Level == rules.Deny && len(causes) < maxFindings:
+			cause := finding.Cause()
+			causes = append(causes, cause)
+			faults = append(faults, cause.Field+": "+cause.Message)
 		}
-		fault := finding.Error()
-		message := fault.ErrorBody()
-		causes = append(causes, metav1.StatusCause{Type: metav1.CauseType(fault.Type), Field: fault.Field, Message: message})
-		faults = append(faults, fault.Field+": "+message)
 	}
 	if causes != nil {
+		name := report.Truncate(check.Name, validation.DNS1123SubdomainMaxLength)
 		answer.Allowed = false
 		answer.Status = &status{
 			Status: metav1.StatusFailure, Code: http.StatusUnprocessableEntity, Reason: metav1.StatusReasonInvalid,
-			Message: fmt.Sprintf("%s.%s %q is invalid: %s", api.Kind, api.Group, check.Name, strings.Join(faults, "; ")),
-			Details: &details{Group: api.Group, Kind: api.Kind, Name: check.Name, Causes: causes},
+			Message: fmt.Sprintf("%s.%s %q is invalid: %s", api.Kind, api.Group, name, strings.Join(faults, "; ")),
+			Details: &details{Group: api.Group, Kind: api.Kind, Name: name, Causes: causes},
 		}
 	}
 }

@@ -1,5 +1,5 @@
 // Package rules judges a MachineHealthCheck. It has no client: the server and
-// the check command both call it.
+// the subcommands all call it.
 package rules
 
 import (
@@ -60,7 +60,6 @@ var (
 	selectorExcludesCluster = define("selector-excludes-cluster", Deny)
 	timeoutNegative         = define("timeout-negative", Deny)
 	templateIncomplete      = define("template-incomplete", Deny)
-	conditionsMissing       = define("conditions-missing", Deny)
 	templateOtherNamespace  = define("template-other-namespace", Deny)
 	startupCutToZero        = define("startup-cut-to-zero", Deny)
 
@@ -72,8 +71,10 @@ var (
 	statusMisspelled  = define("status-misspelled", Warn)
 	readyTimeoutZero  = define("ready-timeout-zero", Warn)
 	conditionRepeated = define("condition-repeated", Warn)
+	conditionsMissing = define("conditions-missing", Warn)
 	startupOnly       = define("startup-only", Warn)
 	wholeCluster      = define("whole-cluster", Off)
+	noLimit           = define("no-limit", Off)
 	templateKind      = define("template-kind", Warn)
 	overlap           = define("overlap", Warn)
 	noMachines        = define("no-machines", Warn)
@@ -84,7 +85,20 @@ var (
 var (
 	FieldUnknown = define("field-unknown", Deny)
 	FieldInvalid = fixed("field-invalid")
+	KindUnknown  = define("kind-unknown", Deny)
+	KeyRepeated  = define("key-repeated", Deny)
+	NameRepeated = define("name-repeated", Deny)
 )
+
+// Rules of the audit command.
+var (
+	machineUncovered   = define("machine-uncovered", Warn)
+	machineShared      = define("machine-shared", Warn)
+	remediationBlocked = define("remediation-blocked", Warn)
+)
+
+// Admission returns the rules that the webhook applies.
+func Admission() []*Rule { return All[:slices.Index(All, FieldUnknown)] }
 
 // Policy is how strictly the rules are applied.
 type Policy struct {

@@ -1,13 +1,19 @@
 package rules
 
 import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"fleetops.dev/pkg/report"
 )
 
-// The API server may cut a longer warning, and the rule's name would go first.
-const maxWarningLength = 256
+const (
+	// The API server may cut a longer warning, and the rule's name would go first.
+	maxWarningLength = 256
+	// These keep an answer small, whatever the object holds.
+	maxDetailLength = 1000
+	maxDenialLength = 2000
+)
 
 // Finding is one broken rule.
 type Finding struct {
@@ -26,13 +32,27 @@ func (f Finding) Error() *field.Error {
 	return &field.Error{Type: f.errorType, Field: f.Field, BadValue: f.value, Detail: f.Detail + f.suffix()}
 }
 
+// Cause states a denial for a Status. It leaves out a value that is too long to read.
+func (f Finding) Cause() metav1.StatusCause {
+	fault := f.Error()
+	message := fault.ErrorBody()
+	if len(message) > maxDenialLength {
+		fault.BadValue = field.OmitValueType{}
+		message = fault.ErrorBody()
+	}
+	return metav1.StatusCause{Type: metav1.CauseType(fault.Type), Field: fault.Field, Message: report.Printable(message)}
+}
+
 // Warning states the finding in one short line.
 func (f Finding) Warning() string {
-	line, suffix := f.Field+": "+f.Detail, f.suffix()
-	if room := maxWarningLength - len(suffix); len(line) > room {
-		line = report.Truncate(line, room-len("...")) + "..."
+	return shorten(report.Printable(f.Field+": "+f.Detail), maxWarningLength-len(f.suffix())) + f.suffix()
+}
+
+func shorten(text string, maxBytes int) string {
+	if len(text) <= maxBytes {
+		return text
 	}
-	return line + suffix
+	return report.Truncate(text, maxBytes-len("...")) + "..."
 }
 
 func (f Finding) suffix() string { return " [" + f.Rule.Name + "]" }

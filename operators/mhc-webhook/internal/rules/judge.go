@@ -17,11 +17,7 @@ func (p *Policy) Judge(c, old *api.Check, lookup Lookup) []Finding {
 		j.report(forbidden(clusterNameChanged, api.ClusterNamePath, "field is immutable"), false)
 	}
 	scope, selectorWorks := j.selector()
-	j.startup()
-	j.conditions()
-	j.limit()
-	j.unhealthyRange()
-	j.template()
+	j.checksAndRemediation()
 	if selectorWorks {
 		j.reach(scope)
 		if lookup != nil {
@@ -29,6 +25,22 @@ func (p *Policy) Judge(c, old *api.Check, lookup Lookup) []Finding {
 		}
 	}
 	return j.findings
+}
+
+// JudgeEmbedded is Judge for a health check in a ClusterClass or a topology, whose selector Cluster API adds.
+func (p *Policy) JudgeEmbedded(c *api.Check) []Finding {
+	j := judgement{Check: c, policy: p}
+	j.checksAndRemediation()
+	return j.findings
+}
+
+func (j *judgement) checksAndRemediation() {
+	j.startup()
+	j.conditions()
+	j.limit()
+	j.unlimited()
+	j.unhealthyRange()
+	j.template()
 }
 
 type judgement struct {
@@ -40,7 +52,7 @@ type judgement struct {
 
 // report gives a finding its level. unchanged says that the write leaves the field as it was.
 func (j *judgement) report(f Finding, unchanged bool) {
-	f.Level = j.policy.Levels.Of(f.Rule)
+	f.Level, f.Detail = j.policy.Levels.Of(f.Rule), shorten(f.Detail, maxDetailLength)
 	if f.Level == Deny {
 		if reason := j.exemption(f.Rule, unchanged); reason != "" {
 			f.Detail = f.Rule.Name + " is let through, as " + reason + ": " + f.Detail

@@ -17,11 +17,11 @@ const (
 	otherOwners  = "metadata: {ownerReferences: [{apiVersion: example.com/v1, kind: Cluster}, {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineSet}]}"
 )
 
-// strictest denies all that can be denied.
+// strictest denies all that can be denied, but for the lack of a limit, which the clean object has.
 func strictest(t *testing.T) *rules.Policy {
 	p := policy(t)
 	for _, rule := range rules.All {
-		if !rule.Fixed {
+		if !rule.Fixed && rule.Name != "no-limit" {
 			p.Levels[rule.Name] = rules.Deny
 		}
 	}

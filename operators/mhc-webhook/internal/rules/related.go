@@ -19,9 +19,12 @@ type Lookup func(*api.Check, api.Scope) Related
 
 // Related says how a selector relates to its cluster.
 type Related struct {
-	// Machines are all of the cluster's. They need only be counted if none is matched.
-	Machines, Matched int
-	Overlaps          []Overlap
+	HasMachines bool
+	Matched     int
+	Overlaps    []Overlap
+	// Detailed lets findings name other checks and count Machines. Admission
+	// leaves it unset, because any pod can call the webhook.
+	Detailed bool
 }
 
 // Overlap is another MachineHealthCheck that watches the same Machines.
@@ -56,16 +59,27 @@ func (j *judgement) related(related Related) {
 		if other.EqualSelector {
 			relation = "equals that of"
 		}
-		detail := fmt.Sprintf("%s MachineHealthCheck %q, and either one can remediate regardless of the other's limit", relation, other.Name)
+		name := "another MachineHealthCheck"
+		if related.Detailed {
+			name = fmt.Sprintf("MachineHealthCheck %q", other.Name)
+		}
+		detail := relation + " " + name + ", and either one can remediate regardless of the other's limit"
 		j.report(invalid(overlap, api.SelectorPath, j.Selector, detail), j.sameSelector())
+		if !related.Detailed {
+			break
+		}
 	}
-	if related.Machines > 0 && related.Matched == 0 {
-		detail := fmt.Sprintf("matches none of the %d Machines of cluster %.63q; compare it with their labels", related.Machines, j.ClusterName)
+	if related.HasMachines && related.Matched == 0 {
+		detail := fmt.Sprintf("matches none of the Machines of cluster %.63q; compare it with their labels", j.ClusterName)
 		j.report(invalid(noMachines, api.SelectorPath, j.Selector, detail), j.sameSelector())
 	}
 	amount, valid := j.Amount()
 	partial := valid && amount.IsPercent && amount.Value > 0 && amount.Value < api.Everything.Value
 	if j.Range == "" && partial && related.Matched > 0 && amount.Value*related.Matched < api.Everything.Value {
-		j.reportLimit(limitRoundsToZero, fmt.Sprintf("%d%% of the %d matching Machines rounds down to 0, so none is remediated; use a number or a higher percentage", amount.Value, related.Matched))
+		machines := "matching Machines"
+		if related.Detailed {
+			machines = fmt.Sprint(related.Matched, " ", machines)
+		}
+		j.reportLimit(limitRoundsToZero, fmt.Sprintf("%d%% of the %s rounds down to 0, so none is remediated; use a number or a higher percentage", amount.Value, machines))
 	}
 }

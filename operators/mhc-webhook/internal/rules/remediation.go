@@ -33,6 +33,14 @@ func (j *judgement) limit() {
 	}
 }
 
+// unlimited takes an absent limit and 100% alike, because a default turns one into the other.
+func (j *judgement) unlimited() {
+	if j.IsUnlimited() {
+		const detail = "sets no limit, so one outage may remediate every matching Machine; set a number, a percentage under 100%, or a range"
+		j.report(required(noLimit, j.Version.Limit, detail), j.old != nil && j.old.IsUnlimited())
+	}
+}
+
 func (j *judgement) unhealthyRange() {
 	fault := func(rule *Rule, detail string) {
 		j.report(invalid(rule, j.Version.Range, j.Range, detail), j.old != nil && j.old.Range == j.Range)

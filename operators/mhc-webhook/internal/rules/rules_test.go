@@ -94,7 +94,7 @@ type row struct {
 func finds(e edit, want ...string) row { return row{edit: e, want: want} }
 
 func (r row) among(machines, matched int, overlaps ...rules.Overlap) row {
-	r.lookup = lookupOf(rules.Related{Machines: machines, Matched: matched, Overlaps: overlaps})
+	r.lookup = lookupOf(rules.Related{HasMachines: machines > 0, Matched: matched, Overlaps: overlaps, Detailed: true})
 	return r
 }
 
@@ -137,7 +137,6 @@ var denials = map[string]row{
 		"TEMPLATE.apiVersion: Required value: *[template-incomplete]", "TEMPLATE.name: Required value: *[template-incomplete]"),
 	"partial template, none is no template": finds(template("namespace: other")),
 	"partial template, not in v1beta2":      finds(only(api.V1Beta2, template("name: x, namespace: other"))),
-	"no conditions":                         finds(only(api.V1Beta1, nodes()), "NODES: Forbidden: must have at least one entry [conditions-missing]"),
 	"no conditions, machine entries only":   finds(conditions(nil, []string{"A True 5"})),
 	"template namespace":                    finds(only(api.V1Beta1, template(whole+", namespace: other")), "TEMPLATE.namespace: Invalid value: *must match metadata.namespace; remove this field*[template-other-namespace]"),
 	"template namespace, its own":           finds(template(whole + ", namespace: team")),
@@ -164,12 +163,14 @@ var warnings = map[string]row{
 	"Ready with no timeout, cut to zero":                 finds(only(api.V1Beta1, nodes("Ready False 0.9")), "NODES[0].TIMEOUT: *[ready-timeout-zero]"),
 	"repeated condition":                                 finds(conditions([]string{"A True 1", "A False 1", "A True 2"}, []string{"A True 1", "A True 1"}), "NODES[2]: *entry 0*[condition-repeated]", "MACHINES[1]: *[condition-repeated]"),
 	"startup only":                                       finds(v1beta2("checks: {unhealthyNodeConditions: null}"), "NODES: *[startup-only]"),
+	"no conditions":                                      finds(only(api.V1Beta1, nodes()), "NODES: *no condition is checked*[conditions-missing]"),
+	"expressions are checks":                             finds(v1beta2("checks: {unhealthyNodeConditions: null, unhealthyExpressions: [{expression: 'true'}]}")),
 	"whole cluster":                                      finds(selector("null", "[{key: cluster.x-k8s.io/cluster-name, operator: Exists}]"), "spec.selector: *[whole-cluster]"),
 	"whole cluster, not with a limit":                    finds(v1beta1("maxUnhealthy: 99%, selector: {matchLabels: {pool: null, cluster.x-k8s.io/cluster-name: a}}")),
 	"whole cluster, not with a range":                    finds(v1beta1(`unhealthyRange: "[0-2]", selector: {matchLabels: {pool: null, cluster.x-k8s.io/cluster-name: a}}`)),
 	"template kind":                                      finds(template("apiVersion: x.io/v1, kind: Reboot, name: x"), "TEMPLATE.kind: *[template-kind]"),
 	"overlap":                                            finds(both(""), `spec.selector: *equals*"twin"*[overlap]`, `spec.selector: *same Machines*"wide"*[overlap]`).among(1, 1, rules.Overlap{Name: "twin", EqualSelector: true}, rules.Overlap{Name: "wide"}),
-	"no Machines":                                        finds(both(""), "spec.selector: *none of the 3 *[no-machines]").among(3, 0),
+	"no Machines":                                        finds(both(""), "spec.selector: *none of the Machines*[no-machines]").among(3, 0),
 	"rounding":                                           finds(limit("33%"), "LIMIT: *33% of the 3 *[limit-rounds-to-zero]").among(9, 3),
 	"rounding, rounds to one":                            finds(limit("25%")).among(9, 4),
 	"rounding, not with no match":                        finds(limit("25%")),
@@ -219,6 +220,27 @@ func TestWholeClusterIsOffByDefault(t *testing.T) {
 	assert.Empty(t, policy(t).Judge(apitest.View(t, api.V1Beta2, warnings["whole cluster"].edit[api.V1Beta2]), nil, nil))
 }
 
+func TestAnAbsentLimitAndAHundredPercentAreAlikeToNoLimit(t *testing.T) {
+	unlimited := []string{"LIMIT: Required value: *[no-limit]"}
+	rows := map[string]row{
+		"absent": finds(limit("null"), unlimited...), "100%": finds(limit("100%"), unlimited...),
+		"99%": finds(limit("99%")), "a number": finds(limit("100")), "a range": finds(inRange("[0-3]")),
+	}
+	forEach(t, rows, func(t *testing.T, version *api.Version, patch string, row row) {
+		view := apitest.View(t, version, patch)
+		assert.Empty(t, policy(t).Judge(view, nil, nil), "it is off by default")
+		assertFinds(t, version, row.want, rules.Deny, policy(t, "no-limit=deny").Judge(view, nil, nil))
+		assert.NotContains(t, fmt.Sprint(summary(policy(t, "no-limit=deny").Judge(view, apitest.View(t, version, patch, startup(77)[version]), nil))), "deny")
+	})
+}
+
+func TestAdmissionNamesNoOtherObjectAndCountsNoMachine(t *testing.T) {
+	related := rules.Related{HasMachines: true, Matched: 7, Overlaps: []rules.Overlap{{Name: "secret"}, {Name: "secret-too"}}}
+	findings := policy(t).Judge(apitest.View(t, api.V1Beta2, limit("10%")[api.V1Beta2]), nil, lookupOf(related))
+	assertFinds(t, api.V1Beta2, []string{"*another MachineHealthCheck*[overlap]", "*10% of the matching Machines*[limit-rounds-to-zero]"}, rules.Warn, findings)
+	assert.NotRegexp(t, "secret|7", findings[0].Warning()+findings[1].Warning())
+}
+
 func TestClusterNameIsImmutableWithNoExemption(t *testing.T) {
 	for version := range paths {
 		moved := apitest.View(t, version, "spec: {clusterName: b}", fromTopology)
@@ -242,7 +264,7 @@ func TestAWarningIsOneShortLineFromFieldToName(t *testing.T) {
 	long := strings.Repeat("é\\n", 200)
 	findings := policy(t).Judge(
 		apitest.View(t, api.V1Beta1, fromTopology, `spec: {unhealthyConditions: [{type: a, status: "`+long+`"}], remediationTemplate: {kind: "`+long+`"}}`),
-		nil, lookupOf(rules.Related{Overlaps: []rules.Overlap{{Name: strings.Repeat("é", 253)}, {Name: "a" + strings.Repeat("é", 253)}}}))
+		nil, lookupOf(rules.Related{Detailed: true, Overlaps: []rules.Overlap{{Name: strings.Repeat("é", 253)}, {Name: "a" + strings.Repeat("é", 253)}}}))
 	require.Len(t, findings, 6)
 	for _, finding := range findings {
 		line := finding.Warning()

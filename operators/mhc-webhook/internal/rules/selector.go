@@ -12,6 +12,14 @@ func (j *judgement) sameSelector() bool {
 	return j.old != nil && reflect.DeepEqual(&j.old.Selector, &j.Selector)
 }
 
+// ComparesClusterName reports whether a rule holds the selector against spec.clusterName.
+func (r *Rule) ComparesClusterName() bool {
+	return r == selectorOtherCluster || r == selectorExcludesCluster
+}
+
+// ReadsLimit reports whether a rule that is about the selector depends on the limit too.
+func (r *Rule) ReadsLimit() bool { return r == wholeCluster }
+
 // selector reports whether the selector parses and is not empty.
 func (j *judgement) selector() (scope api.Scope, works bool) {
 	scope, err := api.ScopeOf(&j.Selector, j.ClusterName)
@@ -45,12 +53,7 @@ func (j *judgement) expressions() {
 }
 
 func (j *judgement) reach(scope api.Scope) {
-	if j.policy.Levels.Of(wholeCluster) == Off {
-		return
-	}
-	amount, valid := j.Amount()
-	unlimited := j.Range == "" && valid && amount.IsPercent && amount.Value >= api.Everything.Value
-	if unlimited && scope.Empty() {
+	if scope.Empty() && j.IsUnlimited() {
 		const detail = "selects the whole cluster with no limit, so one outage may remediate every Machine, the control plane too; narrow it or set a limit"
 		j.report(invalid(wholeCluster, api.SelectorPath, j.Selector, detail), j.sameSelector())
 	}

@@ -37,13 +37,13 @@ func (j *judgement) conditions() {
 	if j.old != nil {
 		old = j.old.Spec
 	}
-	if len(j.NodeConditions)+len(j.MachineConditions) == 0 {
-		unchanged := j.old != nil && len(old.NodeConditions)+len(old.MachineConditions) == 0
+	if !j.ChecksConditions() {
+		rule := startupOnly
 		if j.Version.IsV1Beta1() {
-			j.report(forbidden(conditionsMissing, j.Version.NodeConditions, "must have at least one entry"), unchanged)
-		} else {
-			j.report(required(startupOnly, j.Version.NodeConditions, "no condition is checked, so a node that fails after it has started is not remediated; add an entry"), unchanged)
+			rule = conditionsMissing
 		}
+		const detail = "no condition is checked, so a node that fails after it has started is not remediated; add an entry"
+		j.report(required(rule, j.Version.NodeConditions, detail), j.old != nil && !old.ChecksConditions())
 	}
 	j.conditionList(j.Version.NodeConditions, j.NodeConditions, old.NodeConditions)
 	j.conditionList(j.Version.MachineConditions, j.MachineConditions, old.MachineConditions)
