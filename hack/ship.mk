@@ -1,15 +1,19 @@
 # Charts, images and releases. The hack module is outside the workspace.
 HACK := GOWORK=off go -C hack
 ARCHITECTURES ?= amd64 arm64
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 PUBLISH = $(HACK) run ./publish -architectures '$(ARCHITECTURES)'
 # The commit of 0.1.0, which make test-cluster upgrades from.
 RELEASED := 35c94da
 RELEASED_SOURCE := dist/released-source
 
-.PHONY: generate-charts images images-released push lint-ship test-ship test-cluster
+.PHONY: generate-charts dist images images-released push lint-ship test-ship test-cluster
 
 generate-charts: ## Write each chart's values.yaml, schema, README and version
 	$(HACK) run ./chartgen $(OPERATORS)
+
+dist: ## Write archives of the commands, and checksums, to dist/ (PLATFORMS="darwin/arm64")
+	$(HACK) run ./publish -dist -platforms '$(PLATFORMS)' $(OPERATORS)
 
 images: ## Write image archives and packaged charts to dist/ (ARCHITECTURES="amd64 arm64")
 	@hack/tools.sh helm
@@ -36,10 +40,10 @@ push: ## Push images and charts to REGISTRY=HOST/PATH
 lint-ship: ## Lint the workflows and the charts
 	@hack/tools.sh actionlint helm
 	.tools/bin/actionlint .github/workflows/*.yaml
-	.tools/bin/helm lint --strict --quiet $(addprefix charts/,$(OPERATORS))
+	.tools/bin/helm lint --strict --quiet $(addprefix charts/,$(OPERATORS) fleetops)
 
 # The tests read the rest of the checkout through other programs, which the test cache cannot see.
-test-ship: ## Test the chart generator, the images and pushing
+test-ship: ## Test the chart generator, the images, the archives and pushing
 	@hack/tools.sh helm
 	$(HACK) test -count=1 -timeout 30m ./...
 

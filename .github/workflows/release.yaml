@@ -1,9 +1,9 @@
-# Releases the one operator that the tag names.
+# Releases the one operator that the tag names, or the fleetops chart with all of them.
 name: Release
 
 on:
   push:
-    tags: ["operators/*/v*"]
+    tags: ["operators/*/v*", "charts/fleetops/v*"]
 
 permissions:
   contents: read
@@ -17,7 +17,7 @@ jobs:
   release:
     needs: check
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    timeout-minutes: 60
     permissions:
       contents: write
       packages: write
@@ -32,17 +32,21 @@ jobs:
           go-version: 1.26.x
           check-latest: true
           cache: false
-      - name: Push the image and the chart
+      - name: Choose the operator
+        if: startsWith(github.ref_name, 'operators/')
+        run: echo "OPERATORS=$(cut -d/ -f2 <<<"$GITHUB_REF_NAME")" >>"$GITHUB_ENV"
+      - name: Push the images and the charts
         env:
           TOKEN: ${{ github.token }}
         run: |
           docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<<"$TOKEN"
-          make push OPERATORS="$(cut -d/ -f2 <<<"$GITHUB_REF_NAME")" REGISTRY="ghcr.io/${GITHUB_REPOSITORY,,}"
+          make push REGISTRY="ghcr.io/${GITHUB_REPOSITORY,,}"
+      # It comes second, so that its checksums cover the images and the charts too.
+      - run: make dist
       - name: Publish the release
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
           cd dist
-          sha256sum -- *.tar *.tgz >SHA256SUMS
           gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --verify-tag --latest=false \
-            --title "${GITHUB_REF_NAME#operators/}" --notes-file "$RUNNER_TEMP/notes.md" -- *.tar *.tgz SHA256SUMS
+            --title "${GITHUB_REF_NAME#*/}" --notes-file "$RUNNER_TEMP/notes.md" -- *.tar *.tar.gz *.tgz SHA256SUMS

@@ -27,24 +27,29 @@ func operators(t *testing.T) (all []operator) {
 	return all
 }
 
-// copyOf copies what one operator is built from to a new folder, where each file has a new time.
-func copyOf(t *testing.T, op operator) string {
+// copyOf copies what the operators are built from to a new folder, where each file has a new time.
+func copyOf(t *testing.T, ops ...operator) string {
 	root := t.TempDir()
-	for _, folder := range []string{"pkg", "operators/" + op.name, "charts/" + op.name, "charts/common"} {
+	folders := []string{"pkg", "charts"}
+	for _, op := range ops {
+		folders = append(folders, "operators/"+op.name)
+	}
+	for _, folder := range folders {
 		require.NoError(t, os.CopyFS(filepath.Join(root, folder), os.DirFS(filepath.Join(repository, folder))))
 	}
 	write(t, filepath.Join(root, "LICENSE"), string(read(t, repository, "LICENSE")))
 	return root
 }
 
-// withEmptyProgram is copyOf with a program that builds in a moment for any architecture.
-func withEmptyProgram(t *testing.T, op operator) string {
-	root := copyOf(t, op)
-	dir := filepath.Join(root, "operators", op.name)
-	require.NoError(t, os.RemoveAll(dir))
-	write(t, filepath.Join(dir, "VERSION"), op.version+"\n")
-	write(t, filepath.Join(dir, "go.mod"), "module empty\n")
-	write(t, filepath.Join(dir, "main.go"), "package main\n\nfunc main() {}\n")
+// withEmptyProgram is copyOf with programs that build in a moment for any architecture.
+func withEmptyProgram(t *testing.T, ops ...operator) string {
+	root := copyOf(t)
+	for _, op := range ops {
+		dir := filepath.Join(root, "operators", op.name)
+		write(t, filepath.Join(dir, "VERSION"), op.version+"\n")
+		write(t, filepath.Join(dir, "go.mod"), "module empty\n")
+		write(t, filepath.Join(dir, "main.go"), "package main\n\nfunc main() {}\n")
+	}
 	return root
 }
 

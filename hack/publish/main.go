@@ -1,5 +1,6 @@
 // Command publish builds operators' images and packages their charts, and with
 // -registry pushes both. It needs no container daemon and no base image.
+// With -dist it writes archives of the commands instead.
 package main
 
 import (
@@ -9,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -31,17 +33,43 @@ func main() {
 	flag.StringVar(&j.helm, "helm", "../.tools/bin/helm", "the helm program")
 	flag.StringVar(&j.registry, "registry", "", "push to this HOST/PATH")
 	architectures := flag.String("architectures", "amd64 arm64", "architectures to build for")
+	dist := flag.Bool("dist", false, "write archives of the commands, and checksums")
+	platforms := flag.String("platforms", "", "each OS/ARCH to write archives for")
 	flag.Parse()
-	j.architectures = strings.Fields(strings.ReplaceAll(*architectures, ",", " "))
-	if err := j.run(flag.Args()); err != nil {
+	j.architectures = words(*architectures)
+	var err error
+	if *dist {
+		err = j.dist(flag.Args(), words(*platforms))
+	} else {
+		err = j.run(flag.Args())
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "publish:", err)
 		os.Exit(1)
 	}
 }
 
-func (j job) run(names []string) (err error) {
-	if len(names) == 0 || len(j.architectures) == 0 {
-		return errors.New("name at least one operator and one architecture")
+func words(list string) []string { return strings.Fields(strings.ReplaceAll(list, ",", " ")) }
+
+// prepare makes the output folder absolute, and reads the operators' versions.
+func (j *job) prepare(names []string) (ops []operator, err error) {
+	if len(names) == 0 {
+		return nil, errors.New("name at least one operator")
+	}
+	for _, name := range names {
+		version, err := os.ReadFile(filepath.Join(j.root, "operators", name, "VERSION"))
+		if err != nil {
+			return nil, fmt.Errorf("%s is not an operator: %w", name, err)
+		}
+		ops = append(ops, operator{name, strings.TrimSpace(string(version))})
+	}
+	j.out, err = filepath.Abs(j.out)
+	return ops, err
+}
+
+func (j job) run(names []string) error {
+	if len(j.architectures) == 0 {
+		return errors.New("name at least one architecture")
 	}
 	if j.registry != "" {
 		j.registry = strings.TrimSuffix(strings.TrimPrefix(j.registry, "oci://"), "/")
@@ -49,32 +77,50 @@ func (j job) run(names []string) (err error) {
 			return err
 		}
 	}
-	if j.out, err = filepath.Abs(j.out); err != nil {
+	ops, err := j.prepare(names)
+	if err != nil {
 		return err
 	}
-	for _, name := range names {
-		if err := j.publish(name); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+	for _, op := range ops {
+		if err := j.publish(op); err != nil {
+			return fmt.Errorf("%s: %w", op.name, err)
 		}
 	}
-	return nil
+	return j.publishUmbrella(ops)
 }
 
-func (j job) publish(name string) error {
-	version, err := os.ReadFile(filepath.Join(j.root, "operators", name, "VERSION"))
-	if err != nil {
-		return fmt.Errorf("not an operator: %w", err)
-	}
-	op := operator{name, strings.TrimSpace(string(version))}
+func (j job) publish(op operator) error {
 	index, err := j.buildImages(op)
 	if err != nil {
 		return err
 	}
-	chart, err := j.packageChart(op)
+	archive, err := j.packageChart(op.name, op.version, op)
 	if err != nil || j.registry == "" {
 		return err
 	}
-	return j.push(op, index, chart)
+	return j.push(op, index, archive)
+}
+
+// publishUmbrella does nothing unless every operator was published, so that the chart never names an image that is missing.
+func (j job) publishUmbrella(published []operator) error {
+	umbrella, err := j.readChart(umbrellaName)
+	if err != nil {
+		return err
+	}
+	for _, dependency := range umbrella.Dependencies {
+		if !slices.ContainsFunc(published, func(op operator) bool { return op.name == dependency.Name }) {
+			return nil
+		}
+	}
+	archive, err := j.packageChart(umbrella.Name, umbrella.Version, published...)
+	if err != nil || j.registry == "" {
+		return err
+	}
+	pushChart, err := j.planChartPush(umbrella.Name, umbrella.Version, archive, "raise the version in charts/fleetops/Chart.yaml")
+	if err != nil {
+		return err
+	}
+	return pushChart()
 }
 
 // run returns a command's output as part of its error.

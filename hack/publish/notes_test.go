@@ -21,6 +21,20 @@ func TestEachOperatorCanBeTagged(t *testing.T) {
 	}
 }
 
+func TestTheUmbrellasNotesNameEachOperatorsVersion(t *testing.T) {
+	umbrella, err := hostJob(t, repository).readChart(umbrellaName)
+	require.NoError(t, err)
+	notes, err := releaseNotes(repository, "charts/fleetops/v"+umbrella.Version)
+	require.NoError(t, err, notes)
+	for _, op := range operators(t) {
+		require.Contains(t, notes, "- "+op.name+" "+op.version)
+	}
+
+	notes, err = releaseNotes(repository, "charts/fleetops/v99.0.0")
+	require.Error(t, err)
+	require.Contains(t, notes, "the tag says 99.0.0")
+}
+
 func TestReleaseNotes(t *testing.T) {
 	root := t.TempDir()
 	for path, content := range map[string]string{

@@ -29,50 +29,65 @@ func checkRegistry(registry string) error {
 }
 
 // push never replaces a version, because nodes that have pulled it would not notice.
-func (j job) push(op operator, index v1.ImageIndex, chart string) error {
-	imageTag, imageErr := name.NewTag(j.registry + "/" + op.name + ":" + op.version)
-	chartTag, chartErr := name.NewTag(j.registry + "/charts/" + op.name + ":" + op.version)
+func (j job) push(op operator, index v1.ImageIndex, archive string) error {
+	tag, tagErr := name.NewTag(j.registry + "/" + op.name + ":" + op.version)
 	digest, digestErr := index.Digest()
-	if err := errors.Join(imageErr, chartErr, digestErr); err != nil {
+	if err := errors.Join(tagErr, digestErr); err != nil {
 		return err
 	}
-	oldImage, err := lookUp(imageTag)
+	fix := fmt.Sprintf("raise operators/%s/VERSION and run make generate-charts, or leave it out of OPERATORS", op.name)
+	old, err := lookUp(tag)
 	if err != nil {
 		return err
 	}
-	oldChart, err := lookUp(chartTag)
+	if old != nil && old.Digest != digest {
+		return taken(tag, fix)
+	}
+	pushChart, err := j.planChartPush(op.name, op.version, archive, fix)
 	if err != nil {
 		return err
-	}
-	if oldImage != nil && oldImage.Digest != digest {
-		return taken(op, imageTag)
-	}
-	if oldChart != nil {
-		if same, err := holdsChart(oldChart, chart); err != nil {
-			return err
-		} else if !same {
-			return taken(op, chartTag)
-		}
 	}
 
-	if oldImage == nil {
-		if err := remote.WriteIndex(imageTag, index, login); err != nil {
-			return fmt.Errorf("pushing %s: %w", imageTag, err)
+	if old == nil {
+		if err := remote.WriteIndex(tag, index, login); err != nil {
+			return fmt.Errorf("pushing %s: %w", tag, err)
 		}
 	}
-	fmt.Printf("Image %s@%s\n", imageTag, digest)
-	if oldChart == nil {
-		plain := fmt.Sprint("--plain-http=", isLoopback(chartTag.RegistryStr()))
-		if err := run(exec.Command(j.helm, "push", chart, "oci://"+j.registry+"/charts", plain)); err != nil {
-			return err
-		}
-	}
-	fmt.Printf("Chart oci://%s\n", chartTag)
-	return nil
+	fmt.Printf("Image %s@%s\n", tag, digest)
+	return pushChart()
 }
 
-func taken(op operator, tag name.Tag) error {
-	return fmt.Errorf("%s exists with other content: raise operators/%s/VERSION and run make generate-charts, or leave it out of OPERATORS", tag, op.name)
+// planChartPush fails if the version is taken, and writes nothing until push is called.
+func (j job) planChartPush(chartName, version, archive, fix string) (push func() error, err error) {
+	tag, err := name.NewTag(j.registry + "/charts/" + chartName + ":" + version)
+	if err != nil {
+		return nil, err
+	}
+	old, err := lookUp(tag)
+	if err != nil {
+		return nil, err
+	}
+	if old != nil {
+		if same, err := holdsChart(old, archive); err != nil {
+			return nil, err
+		} else if !same {
+			return nil, taken(tag, fix)
+		}
+	}
+	return func() error {
+		if old == nil {
+			plain := fmt.Sprint("--plain-http=", isLoopback(tag.RegistryStr()))
+			if err := run(exec.Command(j.helm, "push", archive, "oci://"+j.registry+"/charts", plain)); err != nil {
+				return err
+			}
+		}
+		fmt.Printf("Chart oci://%s\n", tag)
+		return nil
+	}, nil
+}
+
+func taken(tag name.Tag, fix string) error {
+	return fmt.Errorf("%s exists with other content: %s", tag, fix)
 }
 
 // lookUp returns nil for a tag that is absent. Some registries say of a new

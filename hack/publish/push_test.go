@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -99,6 +100,39 @@ func TestPush(t *testing.T) {
 		require.ErrorContains(t, push(), "Chart.yaml is out of date: run make generate-charts")
 		require.Equal(t, pushed, writes.Load())
 	})
+}
+
+func TestTheUmbrellaIsPushedOnlyWithEveryOperator(t *testing.T) {
+	ops := operators(t)
+	var names []string
+	for _, op := range ops {
+		names = append(names, op.name)
+	}
+	address, _ := startRegistry(t)
+	j := hostJob(t, withEmptyProgram(t, ops...))
+	j.registry = address + "/team"
+	umbrella, err := j.readChart(umbrellaName)
+	require.NoError(t, err)
+	render := func() ([]byte, error) {
+		return exec.Command(j.helm, "template", "oci://"+j.registry+"/charts/fleetops", "--version", umbrella.Version, "--plain-http",
+			"--set", strings.Join(names, ".enabled=true,")+".enabled=true").CombinedOutput()
+	}
+
+	require.NoError(t, j.run(names[:1]))
+	output, err := render()
+	require.Error(t, err)
+	require.Contains(t, string(output), "not found")
+
+	require.NoError(t, j.run(names))
+	output, err = render()
+	require.NoError(t, err, "%s", output)
+	for _, op := range ops {
+		require.Contains(t, string(output), fmt.Sprintf(`image: "%s/%s:%s"`, j.registry, op.name, op.version))
+	}
+
+	require.NoError(t, j.publishUmbrella(ops), "the same content again")
+	write(t, filepath.Join(j.root, "charts/fleetops/templates/more.yaml"), "# changed\n")
+	require.ErrorContains(t, j.publishUmbrella(ops), "exists with other content: raise the version in charts/fleetops/Chart.yaml")
 }
 
 func TestRegistryMustNameAHost(t *testing.T) {
