@@ -1,5 +1,5 @@
-// Package listing is the list subcommand: one row for each object, as a table
-// or as JSON, with kubectl's flags for choosing namespaces.
+// Package listing is the list subcommand: one row for each object, as a table,
+// as JSON or in a format of the operator's own, with kubectl's flags for choosing namespaces.
 package listing
 
 import (
@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -48,6 +49,10 @@ type List[R Row] struct {
 	Noun string
 	// Columns follow NAME.
 	Columns []Column[R]
+	// Wide, if set, are the columns of -o wide.
+	Wide []Column[R]
+	// Formats are further values of -o.
+	Formats map[string]Format[R]
 	// Scheme has the types that Rows reads.
 	Scheme *runtime.Scheme
 	// Rows reads one namespace, or all if that is empty. The order does not matter.
@@ -71,13 +76,26 @@ func (l List[R]) Command() *cobra.Command {
 	}
 	command.Flags().BoolVarP(&chosen.all, "all-namespaces", "A", false, "list in every namespace")
 	command.Flags().StringVarP(&chosen.namespace, "namespace", "n", "", "list in this namespace (default: the kubeconfig's)")
-	command.Flags().StringVarP(&chosen.output, "output", "o", "table", "table or json")
+	command.Flags().StringVarP(&chosen.output, "output", "o", "table", l.describeOutputs())
 	return command
 }
 
+func (l List[R]) outputs() []string {
+	outputs := []string{"table", "json"}
+	if l.Wide != nil {
+		outputs = slices.Insert(outputs, 1, "wide")
+	}
+	return append(outputs, slices.Sorted(maps.Keys(l.Formats))...)
+}
+
+func (l List[R]) describeOutputs() string {
+	outputs := l.outputs()
+	return strings.Join(outputs[:len(outputs)-1], ", ") + " or " + outputs[len(outputs)-1]
+}
+
 func (l List[R]) run(command *cobra.Command, chosen options) error {
-	if chosen.output != "table" && chosen.output != "json" {
-		return fmt.Errorf("--output must be table or json, not %q", chosen.output)
+	if !slices.Contains(l.outputs(), chosen.output) {
+		return fmt.Errorf("--output must be %s, not %q", l.describeOutputs(), chosen.output)
 	}
 	if chosen.namespace != "" && len(validation.IsDNS1123Label(chosen.namespace)) > 0 {
 		return fmt.Errorf("--namespace %q is not a namespace name", chosen.namespace)
@@ -101,7 +119,12 @@ func (l List[R]) print(out, notes io.Writer, rows []R, chosen options) (err erro
 	slices.SortFunc(rows, func(a, b R) int {
 		return cmp.Or(cmp.Compare(a.identity().Namespace, b.identity().Namespace), cmp.Compare(a.identity().Name, b.identity().Name))
 	})
+	if chosen.output == "wide" {
+		l.Columns = l.Wide
+	}
 	switch {
+	case l.Formats[chosen.output] != nil:
+		err = l.Formats[chosen.output](out, rows)
 	case chosen.output == "json":
 		encoder := json.NewEncoder(out)
 		encoder.SetIndent("", "  ")
@@ -118,10 +141,7 @@ func (l List[R]) print(out, notes io.Writer, rows []R, chosen options) (err erro
 }
 
 func (l List[R]) table(out io.Writer, rows []R, withNamespace bool) error {
-	columns := append([]Column[R]{
-		{"NAMESPACE", func(row R) string { return row.identity().Namespace }},
-		{"NAME", func(row R) string { return row.identity().Name }},
-	}, l.Columns...)
+	columns := withIdentity(l.Columns)
 	if !withNamespace {
 		columns = columns[1:]
 	}
@@ -138,6 +158,13 @@ func (l List[R]) table(out io.Writer, rows []R, withNamespace bool) error {
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}
 	return table.Flush()
+}
+
+func withIdentity[R Row](columns []Column[R]) []Column[R] {
+	return append([]Column[R]{
+		{"NAMESPACE", func(row R) string { return row.identity().Namespace }},
+		{"NAME", func(row R) string { return row.identity().Name }},
+	}, columns...)
 }
 
 // Age is the time since then as kubectl prints it, or "" for the zero time.

@@ -51,6 +51,32 @@ func TestBadFlagsFailBeforeConnecting(t *testing.T) {
 	}
 }
 
+func TestFurtherFormats(t *testing.T) {
+	more := notes
+	more.Wide = []Column[note]{{"LOUD", func(n note) string { return strings.ToUpper(n.Text) }}}
+	more.Formats = map[string]Format[note]{"csv": CSV(notes.Columns)}
+	require.Equal(t, "table, wide, json or csv", more.describeOutputs())
+	for _, test := range []struct{ output, text, want string }{
+		{"wide", "hi", "NAME   LOUD\nx      HI\n"},
+		{"csv", "", "NAMESPACE,NAME,TEXT\na,x,\n"},
+		{"csv", "a,\"b\"\nc", "NAMESPACE,NAME,TEXT\na,x,\"a,\"\"b\"\" c\"\n"},
+		{"csv", "=1+1", "NAMESPACE,NAME,TEXT\na,x,'=1+1\n"},
+		{"csv", "\t@SUM(1)", "NAMESPACE,NAME,TEXT\na,x,' @SUM(1)\n"},
+	} {
+		var out strings.Builder
+		require.NoError(t, more.print(&out, nil, []note{{Identity{"a", "x"}, test.text}}, options{output: test.output}))
+		assert.Equal(t, test.want, out.String())
+	}
+}
+
+func TestABadSelectorFailsBeforeConnecting(t *testing.T) {
+	command := notes.Command()
+	new(Selector).AddFlag(command.Flags())
+	command.SilenceErrors, command.SilenceUsage = true, true
+	command.SetArgs([]string{"-l", "env in"})
+	assert.ErrorContains(t, command.Execute(), `invalid argument "env in" for "-l, --selector"`)
+}
+
 func TestAge(t *testing.T) {
 	assert.Empty(t, Age(time.Time{}))
 	assert.Equal(t, "10d", Age(time.Now().Add(-241*time.Hour)))
