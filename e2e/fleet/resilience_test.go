@@ -12,7 +12,9 @@ import (
 	"fleetops.dev/e2e/proxy"
 )
 
-func (s site) mainResource() string { return strings.ToLower(s.fleet.Main.Kind) + "s" }
+func resourceOf(kind cluster.Kind) string { return strings.ToLower(kind.Kind) + "s" }
+
+func (s site) mainResource() string { return resourceOf(s.fleet.Main) }
 
 func TestAWatchThatIsTurnedAwayIsLoggedAndMeasured(t *testing.T) {
 	forEachController(t, func(t *testing.T, s site) {
