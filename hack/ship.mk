@@ -43,8 +43,8 @@ lint-ship: ## Lint the workflows and the charts
 	.tools/bin/helm lint --strict --quiet $(addprefix charts/,$(OPERATORS) fleetops)
 
 # The tests read the rest of the checkout through other programs, which the test cache cannot see.
-test-ship: ## Test the chart generator, the images, the archives and pushing
-	@hack/tools.sh helm
+test-ship: ## Test the chart generator, the alerts, the images, the archives and pushing
+	@hack/tools.sh helm promtool
 	$(HACK) test -count=1 -timeout 30m ./...
 
 # The tests mostly wait, so more of them run at once than there are cores.

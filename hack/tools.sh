@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Puts the named tools in .tools/bin, from conda-forge when micromamba is on the
 # PATH, and otherwise with the Go toolchain or from Kubernetes' own releases.
+# conda-forge has no promtool, so that one comes from apt where there is apt.
 set -euo pipefail
 
 kubernetes=1.34.3
@@ -11,6 +12,7 @@ helm=4.2.0
 golangci_lint=2.12.2
 actionlint=1.7.12
 controller_gen=v0.22.0
+promtool=v0.313.5
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 tools=$root/.tools
@@ -38,6 +40,28 @@ from_kubernetes_release() {
   chmod +x "$tools/$1.download"
   mv "$tools/$1.download" "$tools/bin/$1"
 }
+
+# Unpacks the program with package lists of its own, so it needs no root and installs no service.
+promtool_from_apt() (
+  work=$(mktemp -d)
+  trap 'rm -rf "$work"' EXIT
+  cd "$work"
+  mkdir -p lists/partial
+  apt=(apt-get -qq -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work" -o "APT::Sandbox::User=$(id -un)")
+  "${apt[@]}" update
+  # Up to Debian 12 it is part of the server's package.
+  "${apt[@]}" download promtool 2>/dev/null || "${apt[@]}" download prometheus
+  dpkg-deb --extract ./*.deb unpacked
+  mv unpacked/usr/bin/promtool "$tools/bin/promtool"
+)
+
+# go install refuses a module that has replace directives, so it is built in its own folder.
+promtool_from_source() (
+  export GOWORK=off
+  module=github.com/prometheus/prometheus@$promtool
+  go mod download "$module"
+  go -C "$(go env GOMODCACHE)/$module" build -o "$tools/bin/promtool" ./cmd/promtool
+)
 
 # The tests read the managers' manifests from the modules that hack/capi pins, so
 # the binaries must follow that file. go build leaves alone one that is current.
@@ -69,6 +93,7 @@ for tool in "$@"; do
     helm) install "$tool" "kubernetes-helm=$helm" go_install "helm.sh/helm/v4/cmd/helm@v4.2.4" ;;
     golangci-lint) install "$tool" "golangci-lint=$golangci_lint" go_install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$golangci_lint" ;;
     actionlint) install "$tool" "actionlint=$actionlint" go_install "github.com/rhysd/actionlint/cmd/actionlint@v$actionlint" ;;
+    promtool) if command -v apt-get >/dev/null; then promtool_from_apt; else promtool_from_source; fi ;;
     controller-gen) go_install "sigs.k8s.io/controller-tools/cmd/controller-gen@$controller_gen" ;;
     *) echo "hack/tools.sh: unknown tool $tool" >&2; exit 2 ;;
   esac

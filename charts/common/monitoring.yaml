@@ -1,7 +1,7 @@
 # Alerts and panels that every chart has, after its own. Their runbooks are in docs/monitoring.md.
 alerts:
   - alert: FleetopsOperatorDown
-    expr: absent(up{job="$job"} == 1)
+    expr: max by (job) (up{job="$job"}) == 0 or absent(up{job="$job"})
     for: 10m
     severity: critical
     summary: No replica of {{ $labels.job }} can be scraped.
