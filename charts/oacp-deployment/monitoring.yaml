@@ -4,19 +4,19 @@ alerts:
     for: 15m
     severity: warning
     summary: "Nothing is written for {{ $value }} ClusterDeployments: {{ $labels.outcome }}."
-    description: Each has a Warning Event that names the object, the field and the fix.
+    description: oacp-deployment list -A names each one, with the field and the fix.
   - alert: OACPDeploymentInstallAtRisk
     expr: max(fleetops_oacp_cluster_deployments{job="$job",outcome="InstallRisk"}) > 0
     for: 15m
     severity: warning
     summary: "{{ $value }} clusters will probably not install as asked."
-    description: Each ClusterDeployment has an InstallRisk Event. Act before installation starts.
+    description: oacp-deployment list -A gives the causes. Act before installation starts.
   - alert: OACPDeploymentWaiting
     expr: max(fleetops_oacp_cluster_deployments{job="$job",outcome="Waiting"}) > 0
     for: 1h
     severity: info
-    summary: "{{ $value }} ClusterDeployments lack their control plane, their Cluster or a CRD."
-    description: The operator's log says what each one waits for.
+    summary: "{{ $value }} ClusterDeployments lack their control plane, their Cluster, a CRD or a digest."
+    description: oacp-deployment list -A says what each one waits for.
 panels:
   - title: ClusterDeployments by outcome
     unit: short

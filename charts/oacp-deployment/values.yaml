@@ -4,6 +4,10 @@
 # can be enabled after installation but never disabled, so keep the list short.
 baremetalCapabilities: [baremetal, Console, Insights, OperatorLifecycleManager, Ingress]
 
+# Write release images by digest, as the provider does. The operator then reads each
+# cluster's pull Secret, and asks the registry or the cluster's mirrors.
+resolveDigests: false
+
 # How many objects are reconciled at once.
 workers: 32
 

@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"fleetops.dev/e2e/cluster"
+	"fleetops.dev/e2e/proxy"
 )
 
 func TestImageSetsAndInstallsCarryOn(t *testing.T) {
@@ -13,7 +14,7 @@ func TestImageSetsAndInstallsCarryOn(t *testing.T) {
 	const (
 		namespace = "sites"
 		image     = ".spec.releaseImage"
-		nextImage = "quay.io/openshift-release-dev/ocp-release:4.20.1-multi"
+		nextImage = "quay.io/openshift-release-dev/ocp-release:4.20.1-x86_64"
 		overrides = `.metadata.annotations.agent-install\.openshift\.io/install-config-overrides`
 		mirrors   = `.data.image-digest-mirror-set\.json`
 	)
@@ -24,10 +25,19 @@ func TestImageSetsAndInstallsCarryOn(t *testing.T) {
 
 	before := restore(t, fixture(t, "image-sets.yaml", 0))
 	process := launch(t, c.Install(t, "oacp-deployment", noElection))
-	awaitSum(t, process, 3, "fleetops_oacp_cluster_deployments", "outcome=Current")
+	awaitSum(t, process, 2, "fleetops_oacp_cluster_deployments", "outcome=Current")
 	awaitSum(t, process, 1, "fleetops_oacp_cluster_deployments", "outcome=InstallStarted")
-	requireNoWrites(t, process)
+	// The release accepted a CA that is not PEM.
+	awaitSum(t, process, 1, "fleetops_oacp_cluster_deployments", "outcome=InvalidSpec")
+
+	// The only write gives the provider's AgentClusterInstall the owner that it lacked.
+	adopted := ref(cluster.AgentClusterInstalls, "adopted")
+	owned := c.Await(t, adopted, ".metadata.ownerReferences[*].uid", string(before[ref(cluster.AssistedControlPlanes, "adopted")].GetUID()))
+	require.Equal(t, before[adopted].Object["spec"], owned.Object["spec"])
+	require.Len(t, landed(t, process, func(proxy.Request) bool { return true }), 1)
+	delete(before, adopted)
 	before.requireAllUnchanged(t)
+	c.Patch(t, cluster.ConfigMaps.Ref(namespace, "mirrors"), "data: {ca-bundle.crt: null}")
 
 	// Each ClusterImageSet follows its control plane, unless the installation has started.
 	for _, name := range []string{"installing", "created", "adopted", "taken"} {

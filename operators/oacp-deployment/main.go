@@ -6,6 +6,7 @@ import (
 	_ "embed"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"fleetops.dev/operators/oacp-deployment/internal/api"
 	"fleetops.dev/operators/oacp-deployment/internal/cli"
@@ -24,9 +25,13 @@ func main() {
 		Version:    version,
 		Summary:    "Keeps a ClusterImageSet, an AgentClusterInstall and mirror manifests for each ClusterDeployment of an OpenshiftAssistedControlPlane.",
 		Controller: true,
-		Flags:      options.AddFlags,
-		Scheme:     api.Scheme,
-		Setup:      func(ctx context.Context, mgr *operator.Manager) error { return controller.Setup(ctx, mgr, options) },
-		Commands:   []*cobra.Command{cli.Render()},
+		Flags: func(flags *pflag.FlagSet) {
+			options.AddFlags(flags)
+			flags.BoolVar(&options.ResolveDigests, "resolve-digests", false, "write release images by digest, asking the registry with each cluster's pull Secret")
+		},
+		Scheme:   api.Scheme,
+		Setup:    func(ctx context.Context, mgr *operator.Manager) error { return controller.Setup(ctx, mgr, options) },
+		Commands: []*cobra.Command{cli.Render(), cli.List()},
+		Doctor:   cli.Doctor(),
 	})
 }

@@ -8,13 +8,15 @@ const (
 	ReleaseImage Key = "fleetops.dev/release-image"
 	// ReleaseRepository on a control plane replaces the repository of the release image.
 	ReleaseRepository Key = "cluster.x-k8s.io/release-image-repository-override"
+	// MachineNetworks on a control plane lists the CIDRs of the nodes' networks, separated by commas.
+	MachineNetworks Key = "fleetops.dev/machine-networks"
 	// ControlPlaneOverrides on a control plane is a JSON object for InstallOverrides.
 	ControlPlaneOverrides Key = "controlplane.cluster.x-k8s.io/install-config-override"
 )
 
 // What oacp-deployment writes on a ClusterImageSet, beside Owner.
 const (
-	// ComputedImage is the image that the control plane asked for when the set was last written.
+	// ComputedImage is the control plane's image that the ClusterImageSet is known to hold, by tag or by digest.
 	ComputedImage Key = "fleetops.dev/computed-image"
 	// Adopted marks a set that somebody else created, which is never deleted.
 	Adopted Key = "fleetops.dev/adopted"
@@ -26,6 +28,8 @@ const (
 	InstallOverrides Key = "agent-install.openshift.io/install-config-overrides"
 	// ManagedOverrides lists the keys of InstallOverrides that the operator wrote.
 	ManagedOverrides Key = "fleetops.dev/managed-overrides"
+	// InheritedCapabilities lists the capabilities that another writer had enabled before the operator took over.
+	InheritedCapabilities Key = "fleetops.dev/inherited-capabilities"
 	// ManagedLabels lists the labels that the operator copied from the machine template.
 	ManagedLabels Key = "fleetops.dev/managed-labels"
 

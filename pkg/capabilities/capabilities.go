@@ -5,7 +5,7 @@ package capabilities
 import (
 	"cmp"
 	"fmt"
-	"regexp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -22,8 +22,6 @@ type Spec = configv1.ClusterVersionCapabilitiesSpec
 // because a capability can be enabled later but never disabled.
 var DefaultBareMetal = []string{"baremetal", "Console", "Insights", "OperatorLifecycleManager", "Ingress"}
 
-var baselinePattern = regexp.MustCompile(`^(None|vCurrent|v4\.[0-9]+)$`)
-
 // Request is what is asked for one cluster.
 type Request struct {
 	// Release is the OpenShift version. One that cannot be read counts as the newest.
@@ -36,13 +34,13 @@ type Request struct {
 }
 
 // Resolve returns the capabilities to install, or nil if the choice is the
-// installer's. It fails only for a baseline that is not one.
+// installer's. It fails only for a baseline that the release does not have.
 func Resolve(request Request) (*Spec, error) {
 	if !request.BareMetal && request.Baseline == "" && len(request.Additional) == 0 {
 		return nil, nil
 	}
-	if request.Baseline != "" && !baselinePattern.MatchString(request.Baseline) {
-		return nil, fmt.Errorf("%q is not a baseline: use None, vCurrent or a minor version such as v4.18", request.Baseline)
+	if err := request.checkBaseline(); err != nil {
+		return nil, err
 	}
 
 	baseline, names := configv1.ClusterVersionCapabilitySetCurrent, spell(request.Additional)
@@ -63,18 +61,39 @@ func Resolve(request Request) (*Spec, error) {
 	}, nil
 }
 
-// Unmet says what that release's installer will find missing from spec.
-func Unmet(spec *Spec, release string) (needs []string) {
-	if spec == nil || spec.BaselineCapabilitySet != configv1.ClusterVersionCapabilitySetNone {
+func (r Request) checkBaseline() error {
+	if _, listed := configv1.ClusterVersionCapabilitySets[configv1.ClusterVersionCapabilitySet(r.Baseline)]; !listed && r.Baseline != "" {
+		return fmt.Errorf("%q is not a baseline: use one of %v", r.Baseline, slices.Sorted(maps.Keys(configv1.ClusterVersionCapabilitySets)))
+	}
+	baseline, baselineErr := version.ParseGeneric(r.Baseline)
+	release, releaseErr := version.ParseGeneric(r.Release)
+	if baselineErr == nil && releaseErr == nil && release.LessThan(baseline) {
+		return fmt.Errorf("%q is newer than release %s: use an older baseline, or vCurrent", r.Baseline, r.Release)
+	}
+	return nil
+}
+
+// Unmet says what the release's installer will refuse in spec, which Resolve has returned.
+func (r Request) Unmet(spec *Spec) (needs []string) {
+	if spec == nil {
 		return nil
 	}
-	known, enabled := knownTo(release), spec.AdditionalEnabledCapabilities
+	known, baseline := knownTo(r.Release), spec.BaselineCapabilitySet
+	for _, name := range spec.AdditionalEnabledCapabilities {
+		if !slices.Contains(known, name) {
+			needs = append(needs, fmt.Sprintf("the release has no capability %q", name))
+		}
+	}
+	enabled := slices.Concat(configv1.ClusterVersionCapabilitySets[baseline], spec.AdditionalEnabledCapabilities)
 	lacks := func(name capability) bool { return slices.Contains(known, name) && !slices.Contains(enabled, name) }
 	if lacks(configv1.ClusterVersionCapabilityIngress) {
-		needs = append(needs, "baseline None needs Ingress")
+		needs = append(needs, fmt.Sprintf("baseline %s needs Ingress", baseline))
 	}
 	if slices.Contains(enabled, configv1.ClusterVersionCapabilityMarketplace) && lacks(configv1.ClusterVersionCapabilityOperatorLifecycleManager) {
 		needs = append(needs, "marketplace needs OperatorLifecycleManager")
+	}
+	if r.BareMetal && lacks(configv1.ClusterVersionCapabilityBaremetal) {
+		needs = append(needs, "VIPs need baremetal")
 	}
 	return needs
 }

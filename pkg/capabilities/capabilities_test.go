@@ -27,11 +27,10 @@ func TestWhenCapabilitiesAreComputedAndFromWhichBaseline(t *testing.T) {
 		request capabilities.Request
 		want    string
 	}{
-		"nothing asked":  {capabilities.Request{BareMetalDefaults: []string{"Console"}}, ``},
-		"only a list":    {capabilities.Request{Additional: []string{"Build"}}, `{"capabilities":{"baselineCapabilitySet":"vCurrent","additionalEnabledCapabilities":["Build"]}}`},
-		"only baseline":  {capabilities.Request{Baseline: "v4.14"}, `{"capabilities":{"baselineCapabilitySet":"v4.14"}}`},
-		"a future minor": {capabilities.Request{Baseline: "v4.31"}, `{"capabilities":{"baselineCapabilitySet":"v4.31"}}`},
-		"bare metal":     {capabilities.Request{BareMetal: true}, `{"capabilities":{"baselineCapabilitySet":"None"}}`},
+		"nothing asked": {capabilities.Request{BareMetalDefaults: []string{"Console"}}, ``},
+		"only a list":   {capabilities.Request{Additional: []string{"Build"}}, `{"capabilities":{"baselineCapabilitySet":"vCurrent","additionalEnabledCapabilities":["Build"]}}`},
+		"only baseline": {capabilities.Request{Baseline: "v4.14"}, `{"capabilities":{"baselineCapabilitySet":"v4.14"}}`},
+		"bare metal":    {capabilities.Request{BareMetal: true}, `{"capabilities":{"baselineCapabilitySet":"None"}}`},
 		"bare metal with a baseline keeps the defaults": {
 			capabilities.Request{BareMetal: true, Baseline: "vCurrent", BareMetalDefaults: []string{"Console"}},
 			`{"capabilities":{"baselineCapabilitySet":"vCurrent","additionalEnabledCapabilities":["Console"]}}`,
@@ -46,10 +45,24 @@ func TestWhenCapabilitiesAreComputedAndFromWhichBaseline(t *testing.T) {
 }
 
 func TestBaselineMustMatchExactly(t *testing.T) {
-	for _, baseline := range []string{"xv4.1y", "v4.1y", "xv4.1", "v4.", "v4x1", "4.18", "v5.0", "none", "vcurrent", "None\n", " None", "v4.18.1"} {
+	for _, baseline := range []string{"xv4.1y", "v4.1y", "xv4.1", "v4.", "v4x1", "4.18", "v5.0", "none", "vcurrent", "None\n", " None", "v4.18.1", "v4.19", "v4.10"} {
 		_, err := capabilities.Resolve(capabilities.Request{Baseline: baseline})
 		require.ErrorContains(t, err, "is not a baseline", "%q", baseline)
 	}
+}
+
+func TestABaselineMayNotBeNewerThanTheRelease(t *testing.T) {
+	_, err := capabilities.Resolve(capabilities.Request{Release: "4.16.9", Baseline: "v4.17"})
+	require.ErrorContains(t, err, "newer than release 4.16.9")
+	_, err = capabilities.Resolve(capabilities.Request{Release: "4.17.0-rc.1", Baseline: "v4.17"})
+	require.NoError(t, err)
+}
+
+func TestBareMetalNeedsItsCapability(t *testing.T) {
+	request := capabilities.Request{Release: "4.19.2", BareMetal: true, Additional: []string{"Ingress"}}
+	spec, err := capabilities.Resolve(request)
+	require.NoError(t, err)
+	require.Equal(t, []string{"VIPs need baremetal"}, request.Unmet(spec))
 }
 
 func TestTheList(t *testing.T) {
@@ -94,10 +107,15 @@ func TestUnmetNeeds(t *testing.T) {
 		{"4.14.0", "None", "marketplace", nil},
 		{"4.16.0", "None", "marketplace OperatorLifecycleManager Ingress", nil},
 		{"4.16.0", "vCurrent", "marketplace", nil},
+		{"4.18.0", "v4.15", "", []string{"baseline v4.15 needs Ingress"}},
+		{"4.18.0", "v4.15", "Ingress", nil},
+		{"4.15.0", "v4.14", "", []string{olm}},
+		{"4.18.0", "vCurrent", "Consol", []string{`the release has no capability "Consol"`}},
 	} {
-		spec, err := capabilities.Resolve(capabilities.Request{Release: test.release, Baseline: test.baseline, Additional: strings.Fields(test.additional)})
+		request := capabilities.Request{Release: test.release, Baseline: test.baseline, Additional: strings.Fields(test.additional)}
+		spec, err := capabilities.Resolve(request)
 		require.NoError(t, err)
-		require.Equal(t, test.want, capabilities.Unmet(spec, test.release), "%+v", test)
+		require.Equal(t, test.want, request.Unmet(spec), "%+v", test)
 	}
 }
 

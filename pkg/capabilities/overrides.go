@@ -11,6 +11,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
+// Key is where an install-config has its capabilities.
+const Key = "capabilities"
+
 // Overrides are top-level keys of an install-config, each with its whole value.
 type Overrides map[string]jsontext.Value
 
@@ -36,7 +39,18 @@ func (o Overrides) With(spec *Spec) Overrides {
 		return o
 	}
 	encoded, _ := json.Marshal(spec, jsontext.AllowInvalidUTF8(true)) // Strings always encode.
-	return o.Merge(nil, Overrides{"capabilities": encoded})
+	return o.Merge(nil, Overrides{Key: encoded})
+}
+
+// AdditionalCapabilities returns those that are enabled beyond the baseline, or none if they cannot be read.
+func (o Overrides) AdditionalCapabilities() []string {
+	var spec struct {
+		Additional []string `json:"additionalEnabledCapabilities"`
+	}
+	if json.Unmarshal(o[Key], &spec) != nil {
+		return nil
+	}
+	return spec.Additional
 }
 
 // Merge returns a copy without the keys that the caller wrote earlier, and with ours on top.

@@ -26,7 +26,8 @@ func varied(random *rand.Rand, namespace, name string) (s site, parts []string) 
 		s.config += ", imageRegistryRef: {name: " + name + "-mirrors}"
 		parts = append(parts, s.mirrorsYAML(name+"-mirrors", fmt.Sprintf("mirror-%d.example:5000", random.IntN(10))))
 	}
-	return s, append(parts, s.bootstrapYAML(name+"-node", []string{"x86_64", "aarch64"}[random.IntN(2)]))
+	s.architecture = []string{"x86_64", "aarch64"}[random.IntN(2)]
+	return s, append(parts, s.bootstrapYAML(name+"-node", s.architecture))
 }
 
 func fleet(_ cluster.T, c *cluster.Cluster) suite.Fleet {

@@ -12,15 +12,14 @@ import (
 
 func TestANewClusterCostsOneReadAndItsWritesInOrder(t *testing.T) {
 	s := newSite(t)
-	s.noInstallRef = true
 	s.create(t, local)
 	process := start(t, release, s)
 	created := local.AwaitEvent(t, s.deployment(), "Created")
-	require.Regexp(t, `^created ClusterImageSet \S+; created AgentClusterInstall \S+; changed spec.clusterInstallRef`, created.Note)
+	require.Regexp(t, `^created ClusterImageSet \S+; created AgentClusterInstall \S+$`, created.Note)
 	cluster.AwaitSilence(t, silence, process.Proxy.Calls)
 	requests := calls(process)
-	require.Equal(t, []string{"get agentclusterinstalls", "create clusterimagesets", "create agentclusterinstalls", "patch clusterdeployments"}, requests[len(requests)-4:])
-	for _, earlier := range requests[:len(requests)-4] {
+	require.Equal(t, []string{"get agentclusterinstalls", "create clusterimagesets", "create agentclusterinstalls"}, requests[len(requests)-3:])
+	for _, earlier := range requests[:len(requests)-3] {
 		require.Regexp(t, "^list ", earlier)
 	}
 
@@ -56,13 +55,15 @@ func TestEveryInputIsFollowedWhateverItsName(t *testing.T) {
 
 	pool := local.Create(t, capi.workersYAML("pool", 2))[0].Ref()
 	local.Await(t, install.install(), workerAgents, "2")
-	local.Patch(t, pool, "spec: {replicas: 7}")
+	local.Create(t, s.templateYAML("worker", "x86_64"))
+	local.Patch(t, pool, `spec: {replicas: 7, template: {spec: {bootstrap: {dataSecretName: null,
+		configRef: {apiGroup: bootstrap.cluster.x-k8s.io, kind: OpenshiftAssistedConfigTemplate, name: worker}}}}}`)
 	local.Await(t, install.install(), workerAgents, "7")
+	local.Patch(t, configTemplates.Stored().Ref(s.namespace, "worker"), "spec: {template: {spec: {cpuArchitecture: arm64}}}")
+	local.Await(t, s.imageSet(), releaseImage, ocpRelease+"4.19.2-multi")
 	local.Delete(t, pool)
 	local.Await(t, install.install(), workerAgents, "0")
 
-	local.Create(t, capi.bootstrapYAML("node", "arm64"))
-	local.Await(t, s.imageSet(), releaseImage, ocpRelease+"4.19.2-aarch64")
 	local.Patch(t, capi.cluster(), "spec: {clusterNetwork: {services: {cidrBlocks: [172.31.0.0/16]}}}")
 	local.Await(t, install.install(), ".spec.networking.serviceNetwork[*]", "172.31.0.0/16")
 
@@ -89,10 +90,9 @@ func TestEveryInputIsFollowedWhateverItsName(t *testing.T) {
 
 func TestFieldsThatOurTypesLackSurvive(t *testing.T) {
 	s := newSite(t)
-	s.noInstallRef, s.config, s.templateLabels = true, vips, "hall: north"
+	s.config, s.templateLabels = vips, "hall: north"
 	s.create(t, local)
 	local.Create(t, s.foreignInstallYAML(s.name))
-	deployment := local.Patch(t, s.deployment(), "{metadata: {annotations: {theirs: kept}}, spec: {preserveOnDelete: true, hibernateAfter: 1h}}")
 	const theirs = `{metadata: {labels: {theirs: kept}, annotations: {theirs: kept}, finalizers: [example.com/theirs]},
 		spec: {holdInstallation: true, provisionRequirements: {arbiterAgents: 1}, networking: {networkType: Cilium, machineNetwork: [{cidr: 192.0.2.0/24}]}}}`
 	local.Patch(t, s.install(), theirs)
@@ -101,10 +101,6 @@ func TestFieldsThatOurTypesLackSurvive(t *testing.T) {
 	}
 
 	start(t, release, s)
-	patched := local.Await(t, s.deployment(), ".spec.clusterInstallRef.name", s.name)
-	delete(patched.Object["spec"].(map[string]any), "clusterInstallRef")
-	require.Equal(t, deployment.Object["spec"], patched.Object["spec"])
-	require.Equal(t, deployment.GetAnnotations(), patched.GetAnnotations())
 	theirsAreIntact(local.Await(t, s.install(), platform, "BareMetal"))
 
 	local.Patch(t, s.controlPlane(), "spec: {config: {apiVIPs: null, ingressVIPs: null}, machineTemplate: {metadata: null}}")

@@ -26,7 +26,7 @@ func TestNamesakesMadeAtOnceNeverShareASet(t *testing.T) {
 	plain := 0
 	for _, s := range sites {
 		set := local.Await(t, s.install(), ".metadata.name", name).Field(imageSetName)
-		requireField(t, local, imageSets.Ref("", set), releaseImage, ocpRelease+s.release+"-multi")
+		requireField(t, local, imageSets.Ref("", set), releaseImage, ocpRelease+s.release+"-x86_64")
 		requireField(t, local, imageSets.Ref("", set), ownerMark, s.namespace+"/"+name)
 		if set == name {
 			plain++
@@ -61,7 +61,7 @@ func TestAnInstallThatTheCacheLacksGetsNoSecondSet(t *testing.T) {
 	s := newSite(t)
 	process := start(t, release, s)
 	process.Proxy.HoldWatches("agentclusterinstalls")
-	local.Create(t, imageSetYAML(s.name+"-shared", ocpRelease+"4.19.2-multi")+"---"+s.foreignInstallYAML(s.name+"-shared"))
+	local.Create(t, imageSetYAML(s.name+"-shared", ocpRelease+"4.19.2-x86_64")+"---"+s.foreignInstallYAML(s.name+"-shared"))
 	s.create(t, local)
 	local.Await(t, s.install(), ".spec.provisionRequirements.controlPlaneAgents", "3")
 	require.False(t, local.Exists(t, s.imageSet()))
@@ -88,7 +88,8 @@ func TestOnlyOurOwnUnusedSetsAreDeletedAfterDowntime(t *testing.T) {
 	adopted.createAsUpstream(t, local)
 	used.create(t, local)
 	first := converged(t, s)
-	awaitOutcome(t, first, "Current", 3)
+	awaitOutcome(t, first, "Current", 2)
+	local.Await(t, adopted.imageSet(), ownerMark, s.namespace+"/"+adopted.name)
 	require.Empty(t, local.Get(t, s.deployment()).GetFinalizers())
 	first.Stop(t)
 

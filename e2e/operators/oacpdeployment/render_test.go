@@ -19,6 +19,7 @@ func TestRender(t *testing.T) {
 	with := func(replicas int, config string) site {
 		return site{namespace: s.namespace, name: s.name, replicas: replicas, config: config}
 	}
+	mirrors := s.mirrorsYAML("mirrors", "cache.example")
 	for name, test := range map[string]struct {
 		input          string
 		args           []string
@@ -31,9 +32,16 @@ func TestRender(t *testing.T) {
 		"the later of two copies wins":    {input: files(s, s.workersYAML("pool", 2), s.workersYAML("pool", 5)), stdout: "workerAgents: 5"},
 		"fills in a namespace":            {input: strings.ReplaceAll(files(s), "namespace: lab, ", ""), args: []string{"-n", "team"}, stdout: "owner: team/rack"},
 		"applies the encryption default":  {input: files(with(3, "diskEncryption: {mode: tpmv2}")), stdout: "enableOn: none"},
-		"applies the CPU default":         {input: files(s, strings.Replace(s.bootstrapYAML("node", "x"), "cpuArchitecture: x", "", 1)), stdout: "4.19.2-x86_64"},
-		"takes the capabilities flag":     {input: files(with(3, vips)), args: []string{"--baremetal-capabilities=ingress, Build"}, stdout: `["Ingress","Build"]`},
+		"applies the CPU default":         {input: strings.Replace(files(s), "cpuArchitecture: x86_64", "", 1), stdout: "4.19.2-x86_64"},
+		"takes the capabilities flag":     {input: files(with(3, vips)), args: []string{"--baremetal-capabilities=ingress, BareMetal"}, stdout: `["Ingress","baremetal"]`},
 		"a risk is only reported":         {input: files(with(1, ""), s.workersYAML("pool", 1)), stdout: "workerAgents: 1", stderr: "lab/rack: InstallRisk: "},
+		"unless it is strict":             {input: files(with(1, ""), s.workersYAML("pool", 1)), args: []string{"--strict"}, exit: 1, stdout: "workerAgents: 1", stderr: "InstallRisk"},
+		"a misspelt field":                {input: files(with(3, "imageRegistryRefs: {name: mirrors}")), exit: 1, stdout: "lab/rack", stderr: `document 2: OpenshiftAssistedControlPlane "rack": unknown field "spec.config.imageRegistryRefs"`},
+		"a misplaced field":               {input: files(s) + "  agentConfigSpec: {" + useMirrors + "}\n", exit: 1, stdout: "lab/rack", stderr: `"spec.agentConfigSpec"`},
+		"one of Cluster API":              {input: strings.Replace(files(s), "pods:", "pod:", 1), exit: 1, stdout: "lab/rack", stderr: `"spec.clusterNetwork.pod"`},
+		"one that is allowed":             {input: files(with(3, "newer: true")), args: []string{"--allow-unknown-fields"}, stdout: "lab/rack", stderr: "UnknownField: "},
+		"an ignored key":                  {input: files(with(3, useMirrors), strings.Replace(mirrors, "[[registry]]", `short-name-mode = ''\n[[registry]]`, 1)), stdout: "kind: ConfigMap", stderr: "lab/rack: Ignored: registries.conf: short-name-mode"},
+		"readable mirror manifests":       {input: files(with(3, useMirrors), mirrors), args: []string{"--mirror-manifests"}, stdout: "  imageDigestMirrors:\n  - mirrors:\n    - cache.example/release\n"},
 		"an invalid cluster":              {input: files(with(1, vips)), exit: 1, stderr: "lab/rack: InvalidSpec: "},
 		"does not hide a valid one":       {input: files(with(3, useMirrors), files(site{namespace: "lab", name: "fine"})), exit: 1, stdout: "owner: lab/fine", stderr: `ConfigMap "mirrors"`},
 		"a missing control plane":         {input: s.clusterYAML(), exit: 1, stderr: `no OpenshiftAssistedControlPlane "rack"`},
@@ -58,4 +66,20 @@ func TestRenderIgnoresItsOwnOutputAmongTheInput(t *testing.T) {
 	example := cluster.Path("operators", operator, "examples", "disconnected.yaml")
 	output := cluster.Offline(t, operator, "", "render", example).Must(t)
 	require.Equal(t, output, cluster.Offline(t, operator, output, "render", example, "-").Must(t))
+}
+
+func TestTextFromAManifestStaysOnOneLineOfRendersMessages(t *testing.T) {
+	t.Parallel()
+	const hostile = `"x\e[2J\n::notice::forged"`
+	for _, s := range []site{
+		{namespace: hostile, name: "rack"},
+		{namespace: "lab", name: hostile},
+		{namespace: "lab", name: "rack", config: hostile + ": 1"},
+		{namespace: "lab", name: "rack", config: "proxy: !!int " + hostile},
+		{namespace: "lab", name: "rack", templateLabels: hostile + ": [1]"},
+	} {
+		result := cluster.Offline(t, operator, s.clusterYAML()+"---"+s.controlPlaneYAML(), "render", "-")
+		require.NotZero(t, result.ExitCode)
+		require.Regexp(t, `^[^:\x1b\n][^\x1b\n]*forged[^\x1b\n]*\n$`, result.Stderr)
+	}
 }

@@ -19,7 +19,7 @@ func TestSamplesOnAClusterWithOnlyTheOlderVersions(t *testing.T) {
 	t.Parallel()
 	older := cluster.Start(t,
 		cluster.Clusters.Serving("v1beta1"), cluster.MachineDeployments.Serving("v1beta1"),
-		cluster.AssistedControlPlanes.Serving("v1alpha2"), cluster.AssistedConfigs.Serving("v1alpha1"),
+		cluster.AssistedControlPlanes.Serving("v1alpha2"), cluster.AssistedConfigs.Serving("v1alpha1"), configTemplates.Serving("v1alpha1"),
 		cluster.ClusterDeployments, cluster.ClusterImageSets, cluster.AgentClusterInstalls)
 	versions := strings.NewReplacer("x-k8s.io/v1beta2", "x-k8s.io/v1beta1", "x-k8s.io/v1alpha3", "x-k8s.io/v1alpha2", "x-k8s.io/v1alpha2", "x-k8s.io/v1alpha1")
 	references := regexp.MustCompile(`apiGroup: ([a-z0-9.-]+)`)

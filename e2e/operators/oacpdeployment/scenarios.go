@@ -25,7 +25,7 @@ func requireField(t cluster.T, c *cluster.Cluster, ref cluster.Ref, path, want s
 }
 
 func createAndChange(_ cluster.T, c *cluster.Cluster, namespace string) []suite.Step {
-	s := site{namespace: namespace, name: namespace, config: vips + ", " + useMirrors, templateLabels: "hall: north", noInstallRef: true}
+	s := site{namespace: namespace, name: namespace, config: vips + ", " + useMirrors, templateLabels: "hall: north"}
 	return []suite.Step{{
 		Name: "create",
 		Do: func(t cluster.T) {
@@ -33,7 +33,6 @@ func createAndChange(_ cluster.T, c *cluster.Cluster, namespace string) []suite.
 			s.create(t, c)
 		},
 		Settled: func(t cluster.T) {
-			requireField(t, c, s.deployment(), ".spec.clusterInstallRef.name", s.name)
 			requireField(t, c, s.install(), workerAgents, "2")
 			requireField(t, c, s.install(), manifestRefs, s.manifests().Name)
 			require.Contains(t, c.Get(t, s.manifests()).Field(digestMirror), "first.example")
@@ -47,7 +46,7 @@ func createAndChange(_ cluster.T, c *cluster.Cluster, namespace string) []suite.
 			c.Patch(t, machineDeployments.Ref(namespace, "workers"), "spec: {replicas: 5}")
 		},
 		Settled: func(t cluster.T) {
-			requireField(t, c, s.imageSet(), releaseImage, ocpRelease+"4.20.1-multi")
+			requireField(t, c, s.imageSet(), releaseImage, ocpRelease+"4.20.1-x86_64")
 			requireField(t, c, s.install(), workerAgents, "5")
 			require.Contains(t, c.Get(t, s.manifests()).Field(digestMirror), "second.example")
 		},
@@ -58,8 +57,7 @@ func createAndChange(_ cluster.T, c *cluster.Cluster, namespace string) []suite.
 			c.Patch(t, s.controlPlane(), "spec: {config: {imageRegistryRef: null}, machineTemplate: {metadata: {labels: {hall: null, rack: r7}}}}")
 		},
 		Settled: func(t cluster.T) {
-			requireField(t, c, s.deployment(), ".spec.clusterInstallRef.name", s.name)
-			requireField(t, c, s.imageSet(), releaseImage, ocpRelease+"4.20.1-multi")
+			requireField(t, c, s.imageSet(), releaseImage, ocpRelease+"4.20.1-x86_64")
 			requireField(t, c, s.install(), workerAgents, "5")
 			requireField(t, c, s.install(), ".metadata.labels['hall','rack']", "r7")
 			requireField(t, c, s.install(), manifestRefs, "")
@@ -82,7 +80,7 @@ func deleteAndRecreate(_ cluster.T, c *cluster.Cluster, namespace string) []suit
 	return []suite.Step{{
 		Name:    "create",
 		Do:      func(t cluster.T) { first.create(t, c) },
-		Settled: settled(first, "4.19.2-multi", "None"),
+		Settled: settled(first, "4.19.2-x86_64", "None"),
 	}, {
 		Name:    "delete",
 		Do:      func(t cluster.T) { first.delete(t, c) },
@@ -91,7 +89,7 @@ func deleteAndRecreate(_ cluster.T, c *cluster.Cluster, namespace string) []suit
 		Name:    "create again under the same name",
 		Blind:   true,
 		Do:      func(t cluster.T) { second.create(t, c) },
-		Settled: settled(second, "4.20.1-multi", "BareMetal"),
+		Settled: settled(second, "4.20.1-x86_64", "BareMetal"),
 	}}
 }
 

@@ -17,7 +17,24 @@ const (
 	useMirrors = `imageRegistryRef: {name: mirrors}`
 )
 
+const authority = `-----BEGIN CERTIFICATE-----
+MIIBjTCCATOgAwIBAgIUVufBrKW+RN3d7dMhmUCsIraFHoIwCgYIKoZIzj0EAwIw
+HDEaMBgGA1UEAwwRZXhhbXBsZSBtaXJyb3IgQ0EwHhcNMjcwMTAyMTM0MTUzWhcN
+NDYxMjI4MTM0MTUzWjAcMRowGAYDVQQDDBFleGFtcGxlIG1pcnJvciBDQTBZMBMG
+ByqGSM49AgEGCCqGSM49AwEHA0IABIofFjPDDOXuHWKyz2cFV4AjqePkydRveMan
+l8YEsJTVWxUwD7Pv2tgZ8r+a5hi51postazQO0hz1i7NczsLf+6jUzBRMB0GA1Ud
+DgQWBBQTsZ8wTCPwyhQ0cPpTlC5vZPoalDAfBgNVHSMEGDAWgBQTsZ8wTCPwyhQ0
+cPpTlC5vZPoalDAPBgNVHRMBAf8EBTADAQH/MAoGCCqGSM49BAMCA0gAMEUCIQDb
+2BuMBeHHRuOVneSc/fKw4pz6FlPI39O5kd4YC23MMgIgIIUxsZEWx6cz0X9ChA0a
+/Ijo0Zqv0Z9sd0wpb3RX+ZE=
+-----END CERTIFICATE-----
+`
+
 var (
+	configTemplates = cluster.CRD{
+		Group: "bootstrap.cluster.x-k8s.io", Kind: "OpenshiftAssistedConfigTemplate", Plural: "openshiftassistedconfigtemplates", Versions: []string{"v1alpha2"},
+	}
+
 	clusters           = cluster.Clusters.Stored()
 	machineDeployments = cluster.MachineDeployments.Stored()
 	controlPlanes      = cluster.AssistedControlPlanes.Stored()
@@ -34,12 +51,12 @@ type site struct {
 	replicas int
 	// config is more of the control plane's spec.config, as entries of a YAML flow mapping.
 	config string
-	// templateLabels are entries too.
-	templateLabels string
+	// templateLabels and the control plane's annotations are entries too.
+	templateLabels, annotations string
+	// architecture is the control plane's, and x86_64 unless set.
+	architecture string
 	// labels go on the ClusterDeployment.
 	labels map[string]string
-	// noInstallRef leaves spec.clusterInstallRef for the operator to set.
-	noInstallRef bool
 }
 
 func (s site) cluster() cluster.Ref      { return clusters.Ref(s.namespace, s.name) }
@@ -134,19 +151,20 @@ func (s site) controlPlaneYAML() string {
 	return fmt.Sprintf(`
 apiVersion: controlplane.cluster.x-k8s.io/v1alpha3
 kind: OpenshiftAssistedControlPlane
-metadata: {namespace: %s, name: %s}
+metadata: {namespace: %s, name: %s, annotations: {%s}}
 spec:
   replicas: %d
   distributionVersion: %s
   config: {baseDomain: example.com, %s}
+  openshiftAssistedConfigSpec: {cpuArchitecture: %s}
   machineTemplate:
     metadata: {labels: {%s}}
     infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: Metal3MachineTemplate, name: masters}
-`, s.namespace, s.name, cmp.Or(s.replicas, 3), cmp.Or(s.release, "4.19.2"), s.config, s.templateLabels)
+`, s.namespace, s.name, s.annotations, cmp.Or(s.replicas, 3), cmp.Or(s.release, "4.19.2"), s.config, cmp.Or(s.architecture, "x86_64"), s.templateLabels)
 }
 
 func (s site) deploymentYAML() string {
-	manifest := fmt.Sprintf(`
+	return fmt.Sprintf(`
 apiVersion: hive.openshift.io/v1
 kind: ClusterDeployment
 metadata: {namespace: %s, name: %s}
@@ -154,11 +172,8 @@ spec:
   clusterName: %[2]s
   baseDomain: example.com
   platform: {agentBareMetal: {agentSelector: {}}}
+  clusterInstallRef: {group: extensions.hive.openshift.io, version: v1beta1, kind: AgentClusterInstall, name: %[2]s}
 `, s.namespace, s.name)
-	if s.noInstallRef {
-		return manifest
-	}
-	return manifest + "  clusterInstallRef: {group: extensions.hive.openshift.io, version: v1beta1, kind: AgentClusterInstall, name: " + s.name + "}\n"
 }
 
 func (s site) workersYAML(name string, replicas int) string {
@@ -187,13 +202,24 @@ spec: {cpuArchitecture: %s}
 `, s.namespace, name, s.name, architecture)
 }
 
+func (s site) templateYAML(name, architecture string) string {
+	return fmt.Sprintf(`
+apiVersion: bootstrap.cluster.x-k8s.io/v1alpha2
+kind: OpenshiftAssistedConfigTemplate
+metadata: {namespace: %s, name: %s}
+spec: {template: {spec: {cpuArchitecture: %s}}}
+`, s.namespace, name, architecture)
+}
+
 func (s site) mirrorsYAML(name, host string) string {
 	return fmt.Sprintf("apiVersion: v1\nkind: ConfigMap\nmetadata: {namespace: %s, name: %s}\n%s\n", s.namespace, name, mirrorData(host))
 }
 
 func mirrorData(host string) string {
-	registries := fmt.Sprintf("[[registry]]\nlocation = 'source.example/release'\n[[registry.mirror]]\nlocation = '%s/release'\n", host)
-	return fmt.Sprintf("data: {registries.conf: %q, ca-bundle.crt: %q}", registries, strings.Repeat("a line of PEM\n", 100))
+	registries := fmt.Sprintf(`[[registry]]
+location = "quay.io/openshift-release-dev"
+mirror = [{location = "%s/release", pull-from-mirror = "digest-only"}, {location = "%[1]s/tags", pull-from-mirror = "tag-only"}]`, host)
+	return fmt.Sprintf("data: {registries.conf: %q, ca-bundle.crt: %q}", registries, strings.Repeat(authority, 2))
 }
 
 // foreignInstallYAML is an install as the upstream provider or a person makes it.

@@ -31,7 +31,7 @@ const (
 var Suite = suite.Suite{
 	Operator: operator,
 	CRDs: []cluster.CRD{
-		cluster.Clusters, cluster.MachineDeployments, cluster.AssistedControlPlanes, cluster.AssistedConfigs,
+		cluster.Clusters, cluster.MachineDeployments, cluster.AssistedControlPlanes, cluster.AssistedConfigs, configTemplates,
 		cluster.ClusterDeployments, cluster.ClusterImageSets, cluster.AgentClusterInstalls,
 	},
 	Demo: demo,
@@ -62,7 +62,7 @@ func demo(t cluster.T, c *cluster.Cluster, say suite.Say) {
 	require.Equal(t, "None", install.Field(platform))
 	describe(install)
 
-	plant, _ := apply("disconnected.yaml", "registry.plant.example:8443/openshift/release-images:4.18.9-multi")
+	plant, _ := apply("disconnected.yaml", "registry.plant.example:8443/openshift/release-images:4.18.9-x86_64")
 	install = c.Await(t, plant.install(), workerAgents, "4")
 	describe(install)
 	require.Contains(t, install.Field(overrides), `"Ingress","NodeTuning"`)

@@ -1,6 +1,7 @@
 package oacpdeployment
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -34,4 +35,36 @@ func TestAFightEndsInOneConflictThatNamesTheRival(t *testing.T) {
 
 	local.Patch(t, s.deployment(), `metadata: {annotations: {cluster.x-k8s.io/paused: ""}}`)
 	awaitOutcome(t, process, "Paused", 1)
+}
+
+func TestTheHandOverPatchLeavesTheProviderItsClusterDeployments(t *testing.T) {
+	name := newSite(t).name
+	const all = "[create, delete, get, list, patch, update, watch]"
+	local.Create(t, fmt.Sprintf(`
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: %s}
+rules:
+  - {apiGroups: [""], resources: [configmaps], verbs: %[2]s}
+  - {apiGroups: [""], resources: [secrets], resourceNames: [one], verbs: [get]}
+  - {apiGroups: [extensions.hive.openshift.io], resources: [agentclusterinstalls], verbs: %[2]s}
+  - {apiGroups: [hive.openshift.io], resources: [clusterdeployments, clusterimagesets], verbs: %[2]s}
+  - {apiGroups: [infrastructure.cluster.x-k8s.io], resources: ["*"], verbs: [create]}
+  - {nonResourceURLs: [/metrics], verbs: [get]}
+`, name, all))
+	const reads = `["delete","get","list","watch"]`
+	template := cluster.Path("operators", operator, "hand-over", "provider-role.tmpl")
+	for range 2 {
+		patch := local.Kubectl(t, "", "get", "clusterrole", name, "-o", "go-template-file="+template).Must(t)
+		local.Kubectl(t, "", "patch", "clusterrole", name, "--type=merge", "--patch", patch).Must(t)
+		require.JSONEq(t, `[
+			{"apiGroups": [""], "resources": ["configmaps"], "verbs": `+reads+`},
+			{"apiGroups": [""], "resources": ["secrets"], "resourceNames": ["one"], "verbs": ["get"]},
+			{"apiGroups": ["extensions.hive.openshift.io"], "resources": ["agentclusterinstalls"], "verbs": `+reads+`},
+			{"apiGroups": ["hive.openshift.io"], "resources": ["clusterdeployments"], "verbs": ["create","delete","get","list","patch","update","watch"]},
+			{"apiGroups": ["hive.openshift.io"], "resources": ["clusterimagesets"], "verbs": `+reads+`},
+			{"apiGroups": ["infrastructure.cluster.x-k8s.io"], "resources": ["*"], "verbs": ["create"]},
+			{"nonResourceURLs": ["/metrics"], "verbs": ["get"]}]`,
+			local.Kubectl(t, "", "get", "clusterrole", name, "-o", "jsonpath={.rules}").Must(t))
+	}
 }

@@ -130,7 +130,7 @@ func TestTheWebhooksNeverHaveToRefuseUs(t *testing.T) {
 		require.Equal(t, install.Object["spec"], now.Object["spec"])
 		require.Empty(t, now.Field(overrides))
 		require.Equal(t, manifests, local.Get(t, s.manifests()))
-		requireField(t, local, s.imageSet(), releaseImage, ocpRelease+"4.19.2-multi")
+		requireField(t, local, s.imageSet(), releaseImage, ocpRelease+"4.19.2-x86_64")
 	}
 	// During: the operator's watch does not tell it of the start.
 	catchUp := process.Proxy.HoldWatches("agentclusterinstalls")

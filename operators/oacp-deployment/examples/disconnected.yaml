@@ -2,7 +2,7 @@
 # stack, VIPs, and every image from a local mirror.
 #
 # On a real hub, Cluster API makes the Cluster an owner of the control plane, and
-# the provider creates the ClusterDeployment.
+# the provider creates the ClusterDeployment. The Secret pull-secret is yours to create.
 apiVersion: v1
 kind: Namespace
 metadata:
@@ -26,6 +26,8 @@ metadata:
   name: press-line
   annotations:
     cluster.x-k8s.io/release-image-repository-override: registry.plant.example:8443/openshift/release-images
+    # Dual stack needs the nodes' own networks, in the order of the other ranges.
+    fleetops.dev/machine-networks: 198.51.100.0/24,2001:db8:7::/64
     # Merged with the capabilities below.
     controlplane.cluster.x-k8s.io/install-config-override: '{"cpuPartitioningMode": "AllNodes"}'
 spec:
@@ -35,6 +37,7 @@ spec:
     baseDomain: plant.example
     apiVIPs: [198.51.100.4, "2001:db8:7::4"]
     ingressVIPs: [198.51.100.5, "2001:db8:7::5"]
+    pullSecretRef: {name: pull-secret}
     imageRegistryRef: {name: plant-mirror}
     capabilities:
       # Added to the bare-metal defaults. Case does not matter.
@@ -63,6 +66,16 @@ spec:
         configRef: {apiGroup: bootstrap.cluster.x-k8s.io, kind: OpenshiftAssistedConfigTemplate, name: worker}
       infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: Metal3MachineTemplate, name: large}
 ---
+apiVersion: bootstrap.cluster.x-k8s.io/v1alpha2
+kind: OpenshiftAssistedConfigTemplate
+metadata:
+  namespace: oacp-plant
+  name: worker
+spec:
+  template:
+    spec:
+      cpuArchitecture: x86_64
+---
 apiVersion: v1
 kind: ConfigMap
 metadata:
@@ -72,13 +85,24 @@ data:
   registries.conf: |
     [[registry]]
     location = "quay.io/openshift-release-dev/ocp-v4.0-art-dev"
-    mirror = [{ location = "registry.plant.example:8443/openshift/release" }]
+    mirror = [{ location = "registry.plant.example:8443/openshift/release", pull-from-mirror = "digest-only" }]
 
     [[registry]]
     location = "apps.example/tools"
     mirror = [{ location = "registry.plant.example:8443/tools", pull-from-mirror = "tag-only" }]
+  # Replace this with the mirror's CA.
   ca-bundle.crt: |
-    Put the mirror's CA here, in PEM.
+    -----BEGIN CERTIFICATE-----
+    MIIBjTCCATOgAwIBAgIUVufBrKW+RN3d7dMhmUCsIraFHoIwCgYIKoZIzj0EAwIw
+    HDEaMBgGA1UEAwwRZXhhbXBsZSBtaXJyb3IgQ0EwHhcNMjcwMTAyMTM0MTUzWhcN
+    NDYxMjI4MTM0MTUzWjAcMRowGAYDVQQDDBFleGFtcGxlIG1pcnJvciBDQTBZMBMG
+    ByqGSM49AgEGCCqGSM49AwEHA0IABIofFjPDDOXuHWKyz2cFV4AjqePkydRveMan
+    l8YEsJTVWxUwD7Pv2tgZ8r+a5hi51postazQO0hz1i7NczsLf+6jUzBRMB0GA1Ud
+    DgQWBBQTsZ8wTCPwyhQ0cPpTlC5vZPoalDAfBgNVHSMEGDAWgBQTsZ8wTCPwyhQ0
+    cPpTlC5vZPoalDAPBgNVHRMBAf8EBTADAQH/MAoGCCqGSM49BAMCA0gAMEUCIQDb
+    2BuMBeHHRuOVneSc/fKw4pz6FlPI39O5kd4YC23MMgIgIIUxsZEWx6cz0X9ChA0a
+    /Ijo0Zqv0Z9sd0wpb3RX+ZE=
+    -----END CERTIFICATE-----
 ---
 apiVersion: hive.openshift.io/v1
 kind: ClusterDeployment
@@ -90,5 +114,6 @@ spec:
   clusterName: press-line
   baseDomain: plant.example
   clusterInstallRef: {group: extensions.hive.openshift.io, version: v1beta1, kind: AgentClusterInstall, name: press-line}
+  pullSecretRef: {name: pull-secret}
   platform:
     agentBareMetal: {agentSelector: {}}

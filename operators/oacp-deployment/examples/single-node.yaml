@@ -1,7 +1,7 @@
 # One arm64 node at a shop, with no VIPs and the installer's own capabilities.
 #
 # On a real hub, Cluster API makes the Cluster an owner of the control plane, and
-# the provider creates the OpenshiftAssistedConfig and the ClusterDeployment.
+# the provider creates the ClusterDeployment. The Secret pull-secret is yours to create.
 apiVersion: v1
 kind: Namespace
 metadata:
@@ -28,19 +28,13 @@ spec:
   distributionVersion: 4.18.9
   config:
     baseDomain: shops.example
+    pullSecretRef: {name: pull-secret}
     diskEncryption: {enableOn: all, mode: tpmv2}
+  openshiftAssistedConfigSpec:
+    # Decides the release image's architecture.
+    cpuArchitecture: arm64
   machineTemplate:
     infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: Metal3MachineTemplate, name: shop-box}
----
-# Decides the release image's architecture.
-apiVersion: bootstrap.cluster.x-k8s.io/v1alpha2
-kind: OpenshiftAssistedConfig
-metadata:
-  namespace: oacp-shops
-  name: shop-17-node
-  labels: {cluster.x-k8s.io/cluster-name: shop-17}
-spec:
-  cpuArchitecture: arm64
 ---
 apiVersion: hive.openshift.io/v1
 kind: ClusterDeployment
@@ -52,5 +46,6 @@ spec:
   clusterName: shop-17
   baseDomain: shops.example
   clusterInstallRef: {group: extensions.hive.openshift.io, version: v1beta1, kind: AgentClusterInstall, name: shop-17}
+  pullSecretRef: {name: pull-secret}
   platform:
     agentBareMetal: {agentSelector: {}}

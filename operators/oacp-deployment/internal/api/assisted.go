@@ -20,10 +20,8 @@ const (
 type AgentClusterInstall struct {
 	metav1.TypeMeta
 	metav1.ObjectMeta `json:"metadata"`
-	Spec              InstallSpec `json:"spec"`
-	Status            struct {
-		Conditions []Condition `json:"conditions"`
-	} `json:"status,omitzero"`
+	Spec              InstallSpec   `json:"spec"`
+	Status            InstallStatus `json:"status,omitzero"`
 
 	Decoded
 }
@@ -45,7 +43,8 @@ func (i *AgentClusterInstall) DeepCopyObject() runtime.Object {
 	spec.Proxy, spec.DiskEncryption = clonePointer(spec.Proxy), clonePointer(spec.DiskEncryption)
 	spec.ManifestsConfigMapRefs = slices.Clone(spec.ManifestsConfigMapRefs)
 	networking.ClusterNetwork, networking.ServiceNetwork = slices.Clone(networking.ClusterNetwork), slices.Clone(networking.ServiceNetwork)
-	networking.UserManagedNetworking = clonePointer(networking.UserManagedNetworking)
+	networking.MachineNetwork, networking.UserManagedNetworking = slices.Clone(networking.MachineNetwork), clonePointer(networking.UserManagedNetworking)
+	spec.LoadBalancer = clonePointer(spec.LoadBalancer)
 	out.Status.Conditions = slices.Clone(i.Status.Conditions)
 	return &out
 }
@@ -65,6 +64,13 @@ type InstallSpec struct {
 	Proxy                  *Proxy                `json:"proxy,omitempty"`
 	DiskEncryption         *DiskEncryption       `json:"diskEncryption,omitempty"`
 	ManifestsConfigMapRefs []Ref                 `json:"manifestsConfigMapRefs,omitempty"`
+	// LoadBalancer is only read.
+	LoadBalancer *LoadBalancer `json:"loadBalancer,omitempty"`
+}
+
+// LoadBalancer says who serves the VIPs.
+type LoadBalancer struct {
+	Type string `json:"type"`
 }
 
 // ProvisionRequirements are the hosts that installation waits for.
@@ -77,6 +83,7 @@ type ProvisionRequirements struct {
 type Networking struct {
 	ClusterNetwork        []ClusterNetwork `json:"clusterNetwork,omitempty"`
 	ServiceNetwork        []string         `json:"serviceNetwork,omitempty"`
+	MachineNetwork        []MachineNetwork `json:"machineNetwork,omitempty"`
 	UserManagedNetworking *bool            `json:"userManagedNetworking,omitempty"`
 }
 
@@ -84,6 +91,11 @@ type Networking struct {
 type ClusterNetwork struct {
 	CIDR       string `json:"cidr"`
 	HostPrefix int    `json:"hostPrefix"`
+}
+
+// MachineNetwork is a range of the nodes' own addresses.
+type MachineNetwork struct {
+	CIDR string `json:"cidr"`
 }
 
 // Proxy is the new cluster's egress proxy.
@@ -100,22 +112,6 @@ type DiskEncryption struct {
 	TangServers string `json:"tangServers,omitempty"`
 }
 
-// Condition is one entry of the status.
-type Condition struct {
-	Type   string `json:"type"`
-	Reason string `json:"reason"`
-}
-
-func (c Condition) showsStart() bool {
-	started := []string{"InstallationInProgress", "InstallationCompleted", "InstallationFailed", "ClusterAlreadyInstalling"}
-	return c.Type == "Completed" && slices.Contains(started, c.Reason)
-}
-
-// Started reports whether assisted-service has begun to install, and so refuses changes.
-func (i *AgentClusterInstall) Started() bool {
-	return slices.ContainsFunc(i.Status.Conditions, Condition.showsStart)
-}
-
 // Lists reports whether it takes manifests from that ConfigMap. The receiver may be nil.
 func (i *AgentClusterInstall) Lists(configMap string) bool {
 	return i != nil && slices.Contains(i.Spec.ManifestsConfigMapRefs, Ref{configMap})
@@ -124,14 +120,11 @@ func (i *AgentClusterInstall) Lists(configMap string) bool {
 // Trim drops what is never read.
 func (i *AgentClusterInstall) Trim() {
 	kept := kube.Identity(i.ObjectMeta)
-	kept.Labels = i.Labels
-	kept.Annotations = annotation.Only(i.Annotations, annotation.InstallOverrides, annotation.ManagedLabels, annotation.ManagedOverrides)
+	kept.Labels, kept.OwnerReferences = i.Labels, i.OwnerReferences
+	kept.Annotations = annotation.Only(i.Annotations,
+		annotation.InstallOverrides, annotation.ManagedLabels, annotation.ManagedOverrides, annotation.InheritedCapabilities)
 	i.TypeMeta, i.ObjectMeta = metav1.TypeMeta{}, kept
-	conditions := i.Status.Conditions
-	i.Status.Conditions = nil
-	if start := slices.IndexFunc(conditions, Condition.showsStart); start >= 0 {
-		i.Status.Conditions = []Condition{conditions[start]}
-	}
+	i.Status.trim()
 }
 
 // TrimToImageSet is Trim for one that matters only because it uses a ClusterImageSet.

@@ -65,7 +65,18 @@ func (m *MachineDeployment) DeepCopyObject() runtime.Object {
 func (m *MachineDeployment) Trim() {
 	kept := clusterv1.MachineDeployment{ObjectMeta: kube.Identity(m.ObjectMeta)}
 	kept.Spec.ClusterName, kept.Spec.Replicas = m.Spec.ClusterName, m.Spec.Replicas
+	if name := m.TemplateName(); name != "" {
+		kept.Spec.Template.Spec.Bootstrap.ConfigRef = clusterv1.ContractVersionedObjectReference{Kind: ConfigTemplates.Kind, Name: name}
+	}
 	m.MachineDeployment = kept
+}
+
+// TemplateName is the name of its machines' OpenshiftAssistedConfigTemplate, or "".
+func (m *MachineDeployment) TemplateName() string {
+	if ref := m.Spec.Template.Spec.Bootstrap.ConfigRef; ref.Kind == ConfigTemplates.Kind {
+		return ref.Name
+	}
+	return ""
 }
 
 // decodeEitherVersion reads a v1beta2 spec, or converts a v1beta1 spec to one.

@@ -43,7 +43,7 @@ func Digest(text string) string {
 // TrimManifests replaces each manifest with its Digest, since they are only ever compared.
 func TrimManifests(configMap *corev1.ConfigMap) {
 	kept := corev1.ConfigMap{ObjectMeta: kube.Identity(configMap.ObjectMeta), Data: configMap.Data}
-	kept.OwnerReferences = ownersOf(configMap, ClusterDeployments)
+	kept.OwnerReferences = configMap.OwnerReferences
 	kept.Labels = annotation.Only(configMap.Labels, annotation.ManagedBy)
 	for key, text := range kept.Data {
 		if !strings.HasPrefix(text, digestMark) {

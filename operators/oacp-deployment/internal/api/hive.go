@@ -1,7 +1,11 @@
 package api
 
 import (
+	"slices"
+	"time"
+
 	hivev1 "github.com/openshift/hive/apis/hive/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"fleetops.dev/pkg/annotation"
@@ -64,18 +68,26 @@ func (d *ClusterDeployment) Trim() {
 type ClusterImageSet struct {
 	hivev1.ClusterImageSet
 	Decoded
+
+	// WrittenHere says that the operator has written this very object. It has not written one that was just restored from a backup.
+	WrittenHere bool `json:"-"`
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (s *ClusterImageSet) UnmarshalJSON(data []byte) error {
 	*s = ClusterImageSet{}
 	s.DecodeError = decodeSpec(data, &s.TypeMeta, &s.ObjectMeta, &s.Spec)
+	// A restore may bring back the old field managers. On a create, their time is taken before admission, and creationTimestamp after it.
+	earliest := s.CreationTimestamp.Add(-time.Minute)
+	s.WrittenHere = slices.ContainsFunc(s.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool {
+		return entry.Manager == Operator && entry.Time != nil && entry.Time.After(earliest)
+	})
 	return nil
 }
 
 // DeepCopyObject implements runtime.Object.
 func (s *ClusterImageSet) DeepCopyObject() runtime.Object {
-	return &ClusterImageSet{*s.DeepCopy(), s.Decoded}
+	return &ClusterImageSet{*s.DeepCopy(), s.Decoded, s.WrittenHere}
 }
 
 // Trim drops what is never read.

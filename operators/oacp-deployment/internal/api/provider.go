@@ -1,7 +1,6 @@
 package api
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -32,11 +31,14 @@ type ControlPlaneSpec struct {
 			Labels map[string]string `json:"labels"`
 		} `json:"metadata"`
 	} `json:"machineTemplate"`
-	Config ControlPlaneConfig `json:"config"`
+	Config    ControlPlaneConfig `json:"config"`
+	Bootstrap BootstrapSpec      `json:"openshiftAssistedConfigSpec"`
 }
 
 // ControlPlaneConfig is how the cluster is to be installed.
 type ControlPlaneConfig struct {
+	ClusterName            string          `json:"clusterName"`
+	PullSecretRef          Ref             `json:"pullSecretRef"`
 	APIVIPs                []string        `json:"apiVIPs"`
 	IngressVIPs            []string        `json:"ingressVIPs"`
 	SSHAuthorizedKey       string          `json:"sshAuthorizedKey"`
@@ -88,18 +90,20 @@ func (c *OpenshiftAssistedControlPlane) Trim() {
 	kept := kube.Identity(c.ObjectMeta)
 	kept.OwnerReferences = ownersOf(c, Clusters)
 	kept.Annotations = annotation.Only(c.Annotations,
-		annotation.ClusterPaused, annotation.ReleaseImage, annotation.ReleaseRepository, annotation.ControlPlaneOverrides)
+		annotation.ClusterPaused, annotation.ReleaseImage, annotation.ReleaseRepository, annotation.ControlPlaneOverrides, annotation.MachineNetworks)
 	c.TypeMeta, c.ObjectMeta = metav1.TypeMeta{}, kept
 }
 
-// OpenshiftAssistedConfig has the fields that the operator reads of the provider's kind.
-type OpenshiftAssistedConfig struct {
+// OpenshiftAssistedConfigTemplate has the fields that the operator reads of the provider's kind.
+type OpenshiftAssistedConfigTemplate struct {
 	metav1.TypeMeta
 	metav1.ObjectMeta `json:"metadata"`
-	Spec              BootstrapSpec `json:"spec"`
+	Spec              struct {
+		Template struct {
+			Spec BootstrapSpec `json:"spec"`
+		} `json:"template"`
+	} `json:"spec"`
 
-	// ClusterName is the label's value, once trimmed. There is one of these for each machine, and a map for each costs too much.
-	ClusterName string `json:"-"`
 	Decoded
 }
 
@@ -109,21 +113,20 @@ type BootstrapSpec struct {
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
-func (c *OpenshiftAssistedConfig) UnmarshalJSON(data []byte) error {
-	*c = OpenshiftAssistedConfig{}
+func (c *OpenshiftAssistedConfigTemplate) UnmarshalJSON(data []byte) error {
+	*c = OpenshiftAssistedConfigTemplate{}
 	c.DecodeError = decodeSpec(data, &c.TypeMeta, &c.ObjectMeta, &c.Spec)
 	return nil
 }
 
 // DeepCopyObject implements runtime.Object.
-func (c *OpenshiftAssistedConfig) DeepCopyObject() runtime.Object {
+func (c *OpenshiftAssistedConfigTemplate) DeepCopyObject() runtime.Object {
 	out := *c
 	c.DeepCopyInto(&out.ObjectMeta)
 	return &out
 }
 
 // Trim drops what is never read.
-func (c *OpenshiftAssistedConfig) Trim() {
-	c.ClusterName = cmp.Or(annotation.ClusterName.Get(c), c.ClusterName)
+func (c *OpenshiftAssistedConfigTemplate) Trim() {
 	c.TypeMeta, c.ObjectMeta = metav1.TypeMeta{}, kube.Identity(c.ObjectMeta)
 }

@@ -47,6 +47,7 @@ func checkHandOver(ctx context.Context, install *doctor.Install) (findings []doc
 	writes := doctor.Expand(map[string][]rbacv1.PolicyRule{metav1.NamespaceAll: {
 		{APIGroups: []string{api.AgentClusterInstalls.Group}, Resources: []string{"agentclusterinstalls"}, Verbs: verbs},
 		{APIGroups: []string{api.ClusterImageSets.Group}, Resources: []string{"clusterimagesets"}, Verbs: verbs},
+		{APIGroups: []string{api.ConfigMaps.Group}, Resources: []string{"configmaps"}, Verbs: verbs},
 	}})
 	for _, provider := range providers {
 		allowed, _, err := install.Review(ctx, &provider, writes)
@@ -55,11 +56,11 @@ func checkHandOver(ctx context.Context, install *doctor.Install) (findings []doc
 		}
 		for _, rights := range doctor.Describe(allowed) {
 			findings = append(findings, doctor.Fail("The upstream provider, %s/%s, is a second writer: it may %s.", provider.Namespace, provider.Name, rights).
-				Fix("Take those rights out of its ClusterRole, as docs/oacp-deployment.md shows, and leave its rights to ClusterDeployments as they are."))
+				Fix("Patch its ClusterRole with operators/oacp-deployment/hand-over/provider-role.tmpl, as docs/oacp-deployment.md shows."))
 		}
 	}
 	if len(findings) == 0 {
-		findings = append(findings, doctor.Pass("No running %s may write AgentClusterInstalls or ClusterImageSets.", providerDeployment))
+		findings = append(findings, doctor.Pass("No running %s may write the same objects.", providerDeployment))
 	}
 	return findings, nil
 }

@@ -4,15 +4,17 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
+	"regexp"
 	"slices"
 	"strings"
 
+	hivev1 "github.com/openshift/hive/apis/hive/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	kjson "k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"fleetops.dev/operators/oacp-deployment/internal/api"
 	"fleetops.dev/pkg/annotation"
@@ -21,7 +23,7 @@ import (
 
 // sources are the kinds that files may hold. The operator's outputs are not among
 // them, so that the result is always what it would write on an empty hub.
-var sources = []api.Kind{api.Clusters, api.MachineDeployments, api.ControlPlanes, api.ClusterDeployments, api.ConfigMaps, api.BootstrapConfigs}
+var sources = []api.Kind{api.Clusters, api.MachineDeployments, api.ControlPlanes, api.ClusterDeployments, api.ConfigMaps, api.ConfigTemplates}
 
 type identity struct {
 	kind string
@@ -35,16 +37,24 @@ type files struct {
 	order []identity
 	// controlPlaneOf holds each Cluster's spec.controlPlaneRef, if it is an assisted one.
 	controlPlaneOf map[types.NamespacedName]string
+	// unknownFields has an error for each field that its kind does not have.
+	unknownFields []error
 }
 
-func readFiles(stdin io.Reader, namespace string, paths []string) (*files, error) {
+// concernsRender matches the provider's objects, those that refer to one, and mirror settings.
+var concernsRender = regexp.MustCompile(`(?i)\bkind\W+(OpenshiftAssisted|ClusterDeployment)|` + regexp.QuoteMeta(api.RegistriesKey)).Match
+
+func readFiles(reader *manifest.Reader, namespace string, paths []string) (*files, error) {
 	f := &files{objects: map[identity]metav1.Object{}, controlPlaneOf: map[types.NamespacedName]string{}}
-	for document, err := range manifest.Read(stdin, paths...) {
+	for document, err := range reader.Read(paths...) {
 		if err != nil {
 			return nil, err
 		}
 		if err := f.add(document, namespace); err != nil {
-			return nil, document.Errorf("%s: %w", document.Kind, err)
+			err = document.Errorf("%s: %w", document.Kind, err)
+			if !reader.Skips(document, err) {
+				return nil, err
+			}
 		}
 	}
 	return f, nil
@@ -67,6 +77,11 @@ func (f *files) add(document manifest.Document, namespace string) error {
 		return errors.New("metadata.name is not set")
 	}
 	object.SetNamespace(cmp.Or(object.GetNamespace(), namespace))
+	if find := unknownFieldFinders[kind]; find != nil && concernsRender(document.JSON) {
+		for _, unknown := range find(document.JSON) {
+			f.unknownFields = append(f.unknownFields, document.Errorf("%s %q: %w", kind.Kind, object.GetName(), unknown))
+		}
+	}
 
 	// No API server has applied the CRDs' defaults.
 	switch object := object.(type) {
@@ -81,10 +96,11 @@ func (f *files) add(document manifest.Document, namespace string) error {
 	case *api.Cluster:
 		delete(f.controlPlaneOf, api.KeyOf(object))
 		if ref := object.Spec.ControlPlaneRef; ref.Kind == api.ControlPlanes.Kind {
+			if len(validation.IsDNS1123Label(object.Namespace)) > 0 {
+				return fmt.Errorf("%q is not a namespace name", object.Namespace)
+			}
 			f.controlPlaneOf[api.KeyOf(object)] = ref.Name
 		}
-	case *api.OpenshiftAssistedConfig:
-		object.Spec.CPUArchitecture = cmp.Or(object.Spec.CPUArchitecture, "x86_64")
 	}
 	id := identity{kind.Kind, api.KeyOf(object)}
 	if _, seen := f.objects[id]; !seen {
@@ -130,6 +146,8 @@ func (f *files) link() (deployments []*api.ClusterDeployment) {
 		if len(declared[key]) == 0 {
 			assumed := new(api.ClusterDeployment)
 			assumed.Namespace, assumed.Name = key.Namespace, key.Name
+			installs := api.AgentClusterInstalls.Newest()
+			assumed.Spec.ClusterInstallRef = &hivev1.ClusterInstallLocalReference{Group: installs.Group, Version: installs.Version, Kind: installs.Kind, Name: name}
 			declared[key] = append(declared[key], assumed)
 		}
 		for _, deployment := range declared[key] {

@@ -13,12 +13,12 @@ import (
 var errCacheBehind = errors.New("the cached ClusterDeployment is out of date")
 
 // confirm returns a plan that is safe even if the cache, from which plan was made, is behind.
-func (r *Reconciler) confirm(ctx context.Context, in rules.Inputs, plan rules.Plan, knownStale bool) (rules.Plan, error) {
+func (r *Reconciler) confirm(ctx context.Context, in rules.Inputs, plan rules.Plan, s *state) (rules.Plan, error) {
 	live := r.live(ctx)
 	switch {
 	case len(plan.Writes) == 0:
 		return plan, nil
-	case knownStale:
+	case s.lostRace:
 	case isGuardedByLocks(in, plan.Writes):
 		return plan, nil
 	case isNewCluster(in, plan.Writes):
@@ -40,17 +40,15 @@ func (r *Reconciler) confirm(ctx context.Context, in rules.Inputs, plan rules.Pl
 	if in, err = rules.Observe(live, deployment); err != nil {
 		return plan, err
 	}
-	return rules.Decide(in, r.options), nil
+	return r.decide(in, s), nil
 }
 
-// isGuardedByLocks recognises patches of the two objects that say whether installation
-// has started. Each names a resourceVersion, so the API server refuses a stale one.
+// isGuardedByLocks recognises a lone patch of the AgentClusterInstall. It names a resourceVersion, so the API server
+// refuses it if installation has started since. A stale owner is not guarded, and would get the object garbage collected.
 func isGuardedByLocks(in rules.Inputs, writes []rules.Write) bool {
 	listsCachedManifests := in.Manifests != nil && !in.AgentClusterInstall.Lists(in.Manifests.Name)
-	return !slices.ContainsFunc(writes, func(write rules.Write) bool {
-		guarded := write.Kind.Kind == api.AgentClusterInstalls.Kind || write.Kind.Kind == api.ClusterDeployments.Kind
-		return write.Verb != rules.Patch || !guarded || listsCachedManifests
-	})
+	setsOwners := slices.ContainsFunc(writes[0].Fields(), func(field rules.Field) bool { return field.String() == "metadata.ownerReferences" })
+	return len(writes) == 1 && writes[0].Verb == rules.Patch && writes[0].Kind.Kind == api.AgentClusterInstalls.Kind && !listsCachedManifests && !setsOwners
 }
 
 // isNewCluster recognises writes that build on no cached output.

@@ -13,6 +13,7 @@ const (
 	byInstall      = "install"
 	byCluster      = "cluster"
 	byRegistry     = "registry"
+	byTemplate     = "template"
 	byImageSet     = "imageSet"
 	byManifests    = "manifests"
 	byOwner        = "owner"
@@ -29,10 +30,8 @@ var (
 		byRegistry: index((*api.OpenshiftAssistedControlPlane).RegistryName),
 	}
 	machineDeploymentIndexes = map[string]client.IndexerFunc{
-		byCluster: index(func(pool *api.MachineDeployment) string { return pool.Spec.ClusterName }),
-	}
-	bootstrapConfigIndexes = map[string]client.IndexerFunc{
-		byCluster: index(func(config *api.OpenshiftAssistedConfig) string { return config.ClusterName }),
+		byCluster:  index(func(pool *api.MachineDeployment) string { return pool.Spec.ClusterName }),
+		byTemplate: index((*api.MachineDeployment).TemplateName),
 	}
 	installIndexes = map[string]client.IndexerFunc{
 		byImageSet: index(func(install *api.AgentClusterInstall) string { return install.Spec.ImageSetRef.Name }),

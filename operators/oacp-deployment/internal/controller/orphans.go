@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"errors"
+	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -12,31 +13,49 @@ import (
 	"fleetops.dev/pkg/crds"
 )
 
-// deleteOrphans deletes the unused ClusterImageSets of a ClusterDeployment that is not in the cache.
+// restoreGrace is how long a restored ClusterImageSet waits for its cluster. Backup tools restore cluster-scoped objects first.
+const restoreGrace = time.Hour
+
+// deleteOrphans deletes the unused ClusterImageSets of a ClusterDeployment that is not in the cache, and says when to look again.
 // It runs under that key, so never beside the work for a successor of the same name.
-func (r *Reconciler) deleteOrphans(ctx context.Context, deployment client.ObjectKey) error {
+func (r *Reconciler) deleteOrphans(ctx context.Context, deployment client.ObjectKey) (again time.Duration, err error) {
 	orphans, err := r.cachedOrphans(ctx, deployment)
 	if errors.Is(err, crds.ErrNotServed) {
-		return nil
+		return 0, nil
 	} else if err != nil {
-		return err
+		return 0, err
 	}
 	for _, cached := range orphans {
 		orphan, err := r.confirmOrphan(ctx, cached.Name, deployment)
 		if err != nil {
-			return err
+			return 0, err
 		}
 		if orphan == nil {
 			continue
 		}
-		if _, err := r.write(ctx, rules.Write{Verb: rules.Delete, Kind: api.ClusterImageSets, Object: orphan}); err != nil {
-			return err
+		seen, _ := r.seenInUse.Load(orphan.Name)
+		if wait := time.Until(orphan.CreationTimestamp.Add(restoreGrace)); wait > 0 && !orphan.WrittenHere && seen != orphan.UID {
+			again = wait
+			continue
 		}
+		if _, err := r.write(ctx, rules.Write{Verb: rules.Delete, Kind: api.ClusterImageSets, Object: orphan}); err != nil {
+			return 0, err
+		}
+		r.seenInUse.Delete(orphan.Name)
 		if !r.dryRun {
 			log.FromContext(ctx).Info("Deleted the ClusterImageSet of a ClusterDeployment that is gone", "clusterImageSet", orphan.Name)
 		}
 	}
-	return nil
+	return again, nil
+}
+
+// noteImageSetsInUse ends the grace of a restored ClusterImageSet whose cluster has come back.
+func (r *Reconciler) noteImageSetsInUse(in rules.Inputs) {
+	for _, candidate := range in.Candidates {
+		if imageSet := candidate.ImageSet; rules.Collectable(imageSet, api.KeyOf(in.ClusterDeployment)) && !imageSet.WrittenHere {
+			r.seenInUse.Store(imageSet.Name, imageSet.UID)
+		}
+	}
 }
 
 func (r *Reconciler) cachedOrphans(ctx context.Context, deployment client.ObjectKey) (orphans []*api.ClusterImageSet, err error) {

@@ -2,6 +2,7 @@ package controller
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
@@ -73,8 +74,13 @@ func (r reader) MachineDeployments(cluster client.ObjectKey) ([]*api.MachineDepl
 	return list[api.MachineDeployment](r, api.MachineDeployments, byCluster, cluster)
 }
 
-func (r reader) BootstrapConfigs(cluster client.ObjectKey) ([]*api.OpenshiftAssistedConfig, error) {
-	return list[api.OpenshiftAssistedConfig](r, api.BootstrapConfigs, byCluster, cluster)
+// ConfigTemplate always reads the cache. A hub need not serve the kind.
+func (r reader) ConfigTemplate(key client.ObjectKey) (*api.OpenshiftAssistedConfigTemplate, error) {
+	template, err := get[api.OpenshiftAssistedConfigTemplate](r.cached(r.ctx), api.ConfigTemplates, key)
+	if errors.Is(err, crds.ErrNotServed) {
+		return nil, nil
+	}
+	return template, err
 }
 
 func (r reader) ImageSetUsers(name string) ([]client.ObjectKey, error) {

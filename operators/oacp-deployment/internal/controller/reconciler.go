@@ -16,17 +16,15 @@ import (
 
 	"fleetops.dev/operators/oacp-deployment/internal/api"
 	"fleetops.dev/operators/oacp-deployment/internal/contention"
+	"fleetops.dev/operators/oacp-deployment/internal/registry"
 	"fleetops.dev/operators/oacp-deployment/internal/rules"
+	"fleetops.dev/pkg/background"
 	"fleetops.dev/pkg/crds"
 	"fleetops.dev/pkg/operator"
 )
 
-const (
-	// failed is the outcome while a request keeps failing, and the reason of a refused write's Event.
-	failed rules.Outcome = "Failed"
-	// syncRetry is the wait for a watch that was started on demand.
-	syncRetry = 250 * time.Millisecond
-)
+// syncRetry is the wait for a watch that was started on demand.
+const syncRetry = 250 * time.Millisecond
 
 // Reconciler keeps the install resources of each ClusterDeployment.
 type Reconciler struct {
@@ -38,11 +36,15 @@ type Reconciler struct {
 	versions  versions
 	events    *operator.Events
 	metrics   *metrics
+	prober    *background.Prober[lookup]
+	resolver  *registry.Resolver
 
 	namedConfigMaps func() (*namedConfigMaps, error)
 	contention      contention.Tracker
 	// states holds a *state for each ClusterDeployment.
 	states sync.Map
+	// seenInUse holds the UID, by name, of each restored ClusterImageSet whose ClusterDeployment has been seen.
+	seenInUse sync.Map
 }
 
 // Reconcile implements reconcile.Reconciler.
@@ -64,7 +66,7 @@ func (r *Reconciler) reconcile(ctx context.Context, key client.ObjectKey) (time.
 		return 0, err
 	case deployment == nil:
 		r.forget(key)
-		return 0, r.deleteOrphans(ctx, key)
+		return r.deleteOrphans(ctx, key)
 	case deployment.ControlPlaneName() == "":
 		r.forget(key)
 		return 0, nil
@@ -86,10 +88,10 @@ func (r *Reconciler) reconcile(ctx context.Context, key client.ObjectKey) (time.
 		s.lostRace = true
 		return 0, err
 	case apierrors.IsInvalid(err), apierrors.IsForbidden(err), apierrors.IsBadRequest(err):
-		plan.Outcome, plan.Problems = failed, append(plan.Problems, failed.Problem(err.Error()))
+		plan.Outcome, plan.Problems = rules.Failed, append(plan.Problems, rules.Failed.Problem(err.Error()))
 	case err != nil:
 		// The earlier problems are not known to be mended, so their Events are left as they are.
-		r.metrics.setOutcome(s, failed)
+		r.metrics.setOutcome(key, s, rules.Failed)
 		return 0, err
 	}
 
@@ -98,10 +100,13 @@ func (r *Reconciler) reconcile(ctx context.Context, key client.ObjectKey) (time.
 		plan.Problems = append(plan.Problems, rules.Conflict.Problem(dispute))
 	}
 	r.events.Standing(deployment, plan.Problems...)
-	if changed := r.metrics.setOutcome(s, plan.Outcome); changed && plan.Why != "" {
+	if changed := r.metrics.setOutcome(key, s, plan.Outcome); changed && plan.Why != "" {
 		log.FromContext(ctx).Info("Writing nothing", "outcome", plan.Outcome, "why", plan.Why)
+		if plan.Outcome == rules.Waiting && plan.Resolve == "" {
+			r.events.Normal(deployment, string(plan.Outcome), plan.Why)
+		}
 	}
-	return cmp.Or(wait, review), err
+	return cmp.Or(wait, s.lookup.retryAfter(), review), err
 }
 
 // sync plans and writes. It returns how long the writes are held back, if they are.
@@ -113,14 +118,15 @@ func (r *Reconciler) sync(ctx context.Context, deployment *api.ClusterDeployment
 	if err != nil {
 		return plan, 0, err
 	}
-	plan = rules.Decide(in, r.options)
+	r.noteImageSetsInUse(in)
+	plan = r.decide(in, s)
 	if dispute := r.contention.Blocking(api.KeyOf(deployment), plan.Writes, time.Now()); dispute != nil {
 		plan.Outcome = rules.Conflict
 		return plan, dispute.Wait, r.describeDispute(ctx, deployment, dispute)
 	}
-	if plan, err = r.confirm(ctx, in, plan, s.lostRace); err != nil {
+	if plan, err = r.confirm(ctx, in, plan, s); err != nil {
 		return plan, 0, err
 	}
 	s.lostRace = false
-	return plan, 0, r.carryOut(ctx, deployment, plan.Writes, s)
+	return plan, 0, r.carryOut(ctx, deployment, plan, s)
 }

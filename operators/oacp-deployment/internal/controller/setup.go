@@ -13,8 +13,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"fleetops.dev/operators/oacp-deployment/internal/api"
+	"fleetops.dev/operators/oacp-deployment/internal/registry"
 	"fleetops.dev/operators/oacp-deployment/internal/rules"
 	"fleetops.dev/pkg/annotation"
+	"fleetops.dev/pkg/background"
 	"fleetops.dev/pkg/kube"
 	"fleetops.dev/pkg/operator"
 )
@@ -24,6 +26,7 @@ func Setup(ctx context.Context, mgr *operator.Manager, options rules.Options) er
 	r := &Reconciler{
 		options: options, shard: mgr.Shard, dryRun: mgr.DryRun, apiReader: mgr.GetAPIReader(),
 		events: mgr.Events, metrics: newMetrics(mgr), versions: versions{},
+		prober: background.NewProber[lookup](), resolver: registry.NewResolver(registryTimeout),
 	}
 	inputs, cached := r.inputs(), map[client.Object]cache.ByObject{}
 	var served []input
@@ -47,6 +50,9 @@ func Setup(ctx context.Context, mgr *operator.Manager, options rules.Options) er
 	r.client = mgr.GetClient()
 
 	watches := mgr.NewController("clusterdeployment").For(&api.ClusterDeployment{})
+	if options.ResolveDigests {
+		watches = watches.WatchesRawSource(r.prober)
+	}
 	for _, input := range served {
 		for field, values := range input.indexes {
 			if err := mgr.GetFieldIndexer().IndexField(ctx, input.object, field, values); err != nil {
@@ -86,8 +92,8 @@ func (r *Reconciler) inputs() []input {
 		kind: api.MachineDeployments, object: &api.MachineDeployment{}, cache: trimmed,
 		indexes: machineDeploymentIndexes, watches: []watch{onRelevantChange(r.forMachineDeployment)},
 	}, {
-		kind: api.BootstrapConfigs, object: &api.OpenshiftAssistedConfig{}, cache: trimmed,
-		indexes: bootstrapConfigIndexes, watches: []watch{onRelevantChange(r.forBootstrapConfig)},
+		kind: api.ConfigTemplates, object: &api.OpenshiftAssistedConfigTemplate{}, cache: trimmed,
+		watches: []watch{onRelevantChange(r.forConfigTemplate)},
 	}, {
 		// ClusterImageSets are cluster-scoped, so every shard must know all of their users.
 		kind: api.AgentClusterInstalls, object: &api.AgentClusterInstall{},

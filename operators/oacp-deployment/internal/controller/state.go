@@ -25,6 +25,7 @@ type state struct {
 	// lostRace says that the last write got a 409, so the next plan is made from live objects.
 	lostRace        bool
 	namedConfigMaps []client.ObjectKey
+	lookup          *lookup
 }
 
 type written struct {
@@ -44,9 +45,10 @@ func (r *Reconciler) stateOf(key client.ObjectKey) *state {
 
 func (r *Reconciler) forget(key client.ObjectKey) {
 	if stored, known := r.states.LoadAndDelete(key); known {
-		r.metrics.setOutcome(stored.(*state), "")
+		r.metrics.setOutcome(key, stored.(*state), "")
 		r.forgetConfigMaps(stored.(*state).namedConfigMaps)
 		r.contention.Forget(key)
+		r.prober.Forget(key)
 		r.events.Forget(api.ClusterDeployments.Kind, key)
 	}
 }

@@ -82,8 +82,12 @@ func (r *Reconciler) forMachineDeployment(ctx context.Context, pool *api.Machine
 	return r.forClusterNamed(ctx, pool, pool.Spec.ClusterName)
 }
 
-func (r *Reconciler) forBootstrapConfig(ctx context.Context, config *api.OpenshiftAssistedConfig) []reconcile.Request {
-	return r.forClusterNamed(ctx, config, config.ClusterName)
+func (r *Reconciler) forConfigTemplate(ctx context.Context, template *api.OpenshiftAssistedConfigTemplate) (requests []reconcile.Request) {
+	pools, _ := list[api.MachineDeployment](r.cached(ctx), api.MachineDeployments, byTemplate, api.KeyOf(template)) // A kind that is not served has no objects.
+	for _, pool := range pools {
+		requests = append(requests, r.forMachineDeployment(ctx, pool)...)
+	}
+	return requests
 }
 
 func (r *Reconciler) forClusterNamed(ctx context.Context, beside client.Object, name string) []reconcile.Request {
@@ -103,7 +107,13 @@ func (r *Reconciler) forImageSet(ctx context.Context, imageSet *api.ClusterImage
 
 func (r *Reconciler) forOwnConfigMap(_ context.Context, configMap *corev1.ConfigMap) (requests []reconcile.Request) {
 	for _, owner := range configMap.OwnerReferences {
-		requests = append(requests, requestFor(configMap, owner.Name))
+		if api.ClusterDeployments.Matches(owner) {
+			requests = append(requests, requestFor(configMap, owner.Name))
+		}
+	}
+	// A restore may have dropped the owner.
+	if name, isManifests := strings.CutSuffix(configMap.Name, rules.ManifestsSuffix); isManifests {
+		requests = append(requests, requestFor(configMap, name))
 	}
 	return requests
 }

@@ -18,19 +18,22 @@ import (
 )
 
 // carryOut sends the writes in order, and one Event for those that succeeded.
-func (r *Reconciler) carryOut(ctx context.Context, deployment *api.ClusterDeployment, writes []rules.Write, s *state) error {
+func (r *Reconciler) carryOut(ctx context.Context, deployment *api.ClusterDeployment, plan rules.Plan, s *state) error {
 	var done []string
 	defer func() {
 		if len(done) > 0 {
-			r.events.Normal(deployment, reasonFor(writes[0].Verb), strings.Join(done, "; "))
+			r.events.Normal(deployment, reasonFor(plan.Writes[0].Verb), strings.Join(done, "; "))
 		}
 	}()
-	for _, write := range writes {
+	for _, write := range plan.Writes {
 		result, err := r.write(ctx, write)
 		if err != nil {
 			return err
 		}
 		done = append(done, write.String())
+		if write.Kind.Kind == api.ConfigMaps.Kind && len(plan.Ignored) > 0 {
+			r.events.Normal(deployment, "Ignored", "these parts of "+api.RegistriesKey+" have no effect on the cluster: "+strings.Join(plan.Ignored, "; "))
+		}
 		if r.dryRun || write.Verb == rules.Delete {
 			continue
 		}

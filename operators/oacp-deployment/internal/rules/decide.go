@@ -4,10 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	hivev1 "github.com/openshift/hive/apis/hive/v1"
 	"github.com/spf13/pflag"
 
-	"fleetops.dev/operators/oacp-deployment/internal/api"
 	"fleetops.dev/pkg/capabilities"
 	"fleetops.dev/pkg/report"
 )
@@ -15,6 +13,8 @@ import (
 // Options are the flags that bear on the rules.
 type Options struct {
 	BareMetalCapabilities []string
+	// ResolveDigests has no flag in the subcommands, which ask no registry.
+	ResolveDigests bool
 }
 
 // AddFlags declares the options, with their defaults.
@@ -28,6 +28,10 @@ type planner struct {
 	Inputs
 	Plan
 	options Options
+	// image is what the ClusterImageSet holds once the plan is carried out.
+	image string
+	// lacksImage holds back all writes, because assisted-service reads the image as soon as it can.
+	lacksImage bool
 }
 
 // Decide returns the writes that are owed, and none if anything is invalid or in conflict.
@@ -39,30 +43,28 @@ func Decide(in Inputs, options Options) Plan {
 	imageSet := p.planImageSet()
 	p.planManifests()
 	p.planInstall(imageSet)
-	p.planInstallRef()
 	p.planLeftovers()
 
-	p.Outcome = Current
-	if in.started() {
+	switch {
+	case p.Why != "":
+		p.Outcome = Waiting
+	case in.started():
 		p.Outcome = InstallStarted
+	default:
+		p.Outcome = Current
 	}
-	for _, reason := range []Outcome{InstallRisk, InvalidSpec, Conflict} {
+	for _, reason := range []Outcome{InstallRisk, Failed, InvalidSpec, Conflict} {
 		if slices.ContainsFunc(p.Problems, func(problem report.Problem) bool { return problem.Reason == string(reason) }) {
 			p.Outcome = reason
 		}
 	}
 	if p.Outcome == InvalidSpec || p.Outcome == Conflict {
+		p.Writes, p.Resolve, p.Why = nil, "", ""
+	}
+	if p.lacksImage {
 		p.Writes = nil
 	}
 	return p.Plan
-}
-
-func (p *planner) planInstallRef() {
-	if p.ClusterDeployment.Spec.ClusterInstallRef != nil {
-		return
-	}
-	ref := &hivev1.ClusterInstallLocalReference{Group: api.AgentClusterInstalls.Group, Version: api.AgentClusterInstalls.Versions[0], Kind: api.AgentClusterInstalls.Kind, Name: p.ClusterDeployment.Name}
-	patch(p, api.ClusterDeployments, p.ClusterDeployment, editable[hivev1.ClusterDeploymentSpec]{}, editable[hivev1.ClusterDeploymentSpec]{Spec: hivev1.ClusterDeploymentSpec{ClusterInstallRef: ref}})
 }
 
 func (p *planner) report(reason Outcome, format string, args ...any) {

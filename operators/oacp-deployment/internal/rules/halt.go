@@ -34,14 +34,16 @@ func (in *Inputs) halt() (plan Plan, halted bool) {
 	const leaveAlone = "annotate it with " + annotation.ClusterPaused + " if that is intended"
 	spec, ref := &in.ClusterDeployment.Spec, in.ClusterDeployment.Spec.ClusterInstallRef
 	switch {
-	case ref != nil && !isInstall(ref):
-		return refusal(Conflict, "spec.clusterInstallRef names a %q of group %q, not an AgentClusterInstall, and cannot change: recreate the ClusterDeployment, or %s",
-			ref.Kind, ref.Group, leaveAlone), true
-	case ref != nil && !isName(ref.Name):
-		return refusal(InvalidSpec, "spec.clusterInstallRef.name %q is not an object name: recreate the ClusterDeployment with a valid one", ref.Name), true
 	case ref == nil && (spec.Provisioning != nil || spec.Installed):
 		return refusal(Conflict, "spec.clusterInstallRef is unset while spec.provisioning or spec.installed is set, so something else installs this cluster: "+
 			"recreate the ClusterDeployment, or %s", leaveAlone), true
+	case ref == nil:
+		return refusal(InvalidSpec, "spec.clusterInstallRef is unset, and Hive does not allow adding it: recreate the ClusterDeployment with one"), true
+	case !isInstall(ref):
+		return refusal(Conflict, "spec.clusterInstallRef names a %q of group %q, not an AgentClusterInstall, and cannot change: recreate the ClusterDeployment, or %s",
+			ref.Kind, ref.Group, leaveAlone), true
+	case !isName(ref.Name):
+		return refusal(InvalidSpec, "spec.clusterInstallRef.name %q is not an object name: recreate the ClusterDeployment with a valid one", ref.Name), true
 	case in.AgentClusterInstall != nil && in.AgentClusterInstall.Spec.ClusterDeploymentRef.Name != in.ClusterDeployment.Name:
 		return refusal(Conflict, "AgentClusterInstall %q has spec.clusterDeploymentRef.name %q: correct that, or delete the AgentClusterInstall",
 			in.AgentClusterInstall.Name, in.AgentClusterInstall.Spec.ClusterDeploymentRef.Name), true
@@ -68,9 +70,9 @@ func (in *Inputs) undecodable() (plan Plan, found bool) {
 	}
 	for _, pool := range in.MachineDeployments {
 		check(api.MachineDeployments, pool)
-	}
-	for _, config := range in.BootstrapConfigs {
-		check(api.BootstrapConfigs, config)
+		if template := in.Templates[pool.TemplateName()]; template != nil {
+			check(api.ConfigTemplates, template)
+		}
 	}
 	for _, candidate := range in.Candidates {
 		if candidate.ImageSet != nil {

@@ -42,6 +42,8 @@ const (
 	noMirror   = `spec: {config: {imageRegistryRef: null}}`
 	newRelease = `spec: {distributionVersion: 4.20.1}`
 	installing = `status: {conditions: [{type: Completed, reason: InstallationInProgress}]}`
+	registered = `status: {debugInfo: {state: insufficient}}`
+	refused    = `status: {conditions: [{type: SpecSynced, status: "False", message: no such image}]}`
 	ocp        = "quay.io/openshift-release-dev/ocp-release:"
 )
 
@@ -52,6 +54,8 @@ type edits map[string]string
 type hub struct {
 	t       require.TestingT
 	objects map[string][]byte
+	// registry, if not nil, turns on resolving digests, and has the answers by image.
+	registry map[string]rules.Resolution
 }
 
 // newHub has a Cluster, a control plane and a ClusterDeployment, all named differently.
@@ -70,7 +74,7 @@ func newHub(t require.TestingT, changes ...edits) *hub {
 }
 
 func mirrorTo(host string) string {
-	return `data: {registries.conf: "registry = [{location = 'source.example', mirror = [{location = '` + host + `'}]}]"}`
+	return `data: {registries.conf: "registry = [{location = 'quay.io', mirror = [{location = '` + host + `'}]}]"}`
 }
 
 func (h *hub) edit(changes ...edits) *hub {
@@ -103,7 +107,7 @@ func (h *hub) read() (*snapshot.Snapshot, *api.ClusterDeployment) {
 		kind, _, _ := strings.Cut(id, "/")
 		object := map[string]metav1.Object{
 			"Cluster": new(api.Cluster), "MachineDeployment": new(api.MachineDeployment), "ConfigMap": new(corev1.ConfigMap),
-			"OpenshiftAssistedControlPlane": new(api.OpenshiftAssistedControlPlane), "OpenshiftAssistedConfig": new(api.OpenshiftAssistedConfig),
+			"OpenshiftAssistedControlPlane": new(api.OpenshiftAssistedControlPlane), "OpenshiftAssistedConfigTemplate": new(api.OpenshiftAssistedConfigTemplate),
 			"ClusterDeployment": subject, "ClusterImageSet": new(api.ClusterImageSet), "AgentClusterInstall": new(api.AgentClusterInstall),
 		}[kind]
 		require.NoError(h.t, json.Unmarshal(h.objects[id], object))
@@ -115,7 +119,12 @@ func (h *hub) read() (*snapshot.Snapshot, *api.ClusterDeployment) {
 func (h *hub) plan() rules.Plan {
 	in, err := rules.Observe(h.read())
 	require.NoError(h.t, err)
-	return rules.Decide(in, rules.Options{BareMetalCapabilities: capabilities.DefaultBareMetal})
+	options := rules.Options{BareMetalCapabilities: capabilities.DefaultBareMetal, ResolveDigests: h.registry != nil}
+	tag := rules.Decide(in, options).Resolve
+	if answer, known := h.registry[tag]; known {
+		in.Resolution, in.Resolution.Image = answer, tag
+	}
+	return rules.Decide(in, options)
 }
 
 func idOf(write rules.Write) string {
@@ -162,7 +171,8 @@ type fields map[[2]string]string
 
 // rule is one row of a table. Each history entry is converged before the next is applied; the last is checked.
 type rule struct {
-	history []edits
+	history  []edits
+	registry map[string]rules.Resolution
 	// outcome is Current unless set. problem is part of a message.
 	outcome rules.Outcome
 	problem string
@@ -179,6 +189,7 @@ func check(t *testing.T, rows map[string]rule) {
 	for name, rule := range rows {
 		t.Run(name, func(t *testing.T) {
 			h := newHub(t)
+			h.registry = rule.registry
 			var result rules.Plan
 			for _, step := range rule.history {
 				result = h.edit(step).converge()

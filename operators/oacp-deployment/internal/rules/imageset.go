@@ -1,25 +1,19 @@
 package rules
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	hivev1 "github.com/openshift/hive/apis/hive/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/version"
 
 	"fleetops.dev/operators/oacp-deployment/internal/api"
 	"fleetops.dev/pkg/annotation"
 )
 
-const (
-	ocpRepository = "quay.io/openshift-release-dev/ocp-release"
-	okdRepository = "quay.io/okd/scos-release"
-)
-
-var releaseArchitectures = map[string]string{"amd64": "x86_64", "arm64": "aarch64"}
+// recreateAdvice is the only way to change what assisted-service has already read.
+const recreateAdvice = "delete AgentClusterInstall %q to have it made anew, which also deletes or unbinds its Agents, so that the hosts must boot again"
 
 // QualifiedName names the ClusterImageSet of a ClusterDeployment whose own name is taken.
 func QualifiedName(deployment types.NamespacedName) string {
@@ -33,57 +27,54 @@ func Unqualify(name string) (deployment types.NamespacedName, qualified bool) {
 }
 
 // Collectable reports whether the operator made the ClusterImageSet for that ClusterDeployment, and so deletes it afterwards.
-func Collectable(set *api.ClusterImageSet, deployment types.NamespacedName) bool {
-	if set == nil || api.Deleting(set) || annotation.Adopted.Has(set) {
+func Collectable(imageSet *api.ClusterImageSet, deployment types.NamespacedName) bool {
+	if imageSet == nil || api.Deleting(imageSet) || annotation.Adopted.Has(imageSet) {
 		return false
 	}
-	owner, valid := set.Owner()
+	owner, valid := imageSet.Owner()
 	return valid && owner == deployment
 }
 
 // planImageSet returns the name of the ClusterImageSet that the AgentClusterInstall is to use.
 func (p *planner) planImageSet() string {
-	candidate, found := p.candidate()
-	image := p.releaseImage()
-	if image == "" && !p.frozen() {
-		p.invalid("spec.distributionVersion", "it is empty: set it to the release to install")
+	candidate, found := p.chooseCandidate()
+	existing := candidate.ImageSet
+	if existing != nil {
+		p.image = existing.Spec.ReleaseImage
 	}
-	if !found || image == "" {
-		return candidate.Name
+	wanted := p.wantedImage(existing)
+	field, fault := p.imageFault(wanted)
+	if fault != "" && !p.frozen() {
+		p.invalid(field, "%s", fault)
 	}
 
-	switch set := candidate.ImageSet; {
-	case set == nil:
-		p.create(api.ClusterImageSets, &api.ClusterImageSet{ClusterImageSet: hivev1.ClusterImageSet{
-			TypeMeta:   api.ClusterImageSets.TypeMeta(),
-			ObjectMeta: metav1.ObjectMeta{Name: candidate.Name, Annotations: p.marks(image)},
-			Spec:       hivev1.ClusterImageSetSpec{ReleaseImage: image},
-		}})
-	case !candidate.Shared && (p.hasMarked(set) || p.mayAdopt(set)):
-		p.updateImageSet(set, image)
-	case !p.frozen() && set.Spec.ReleaseImage != image && !p.keepsDigest(set, annotation.ComputedImage.Get(set), image):
-		p.report(InstallRisk, "ClusterImageSet %q has image %q, not %q, and is left alone because it is shared or somebody else's: "+
-			"edit it, or delete AgentClusterInstall %q to get a set for this cluster alone", set.Name, set.Spec.ReleaseImage, image, p.AgentClusterInstall.Name)
+	switch {
+	case !found || fault != "":
+	case existing == nil:
+		p.createImageSet(candidate.Name, wanted)
+	case !candidate.Shared && (p.hasMarked(existing) || p.mayAdopt(existing)):
+		p.updateImageSet(existing, wanted)
+	case !p.frozen() && p.compare(existing, wanted) != sameRelease:
+		p.report(InstallRisk, "ClusterImageSet %q has image %q, not %q, and is left alone because it is shared or somebody else's: edit it before "+
+			"assisted-service reads it, or "+recreateAdvice, existing.Name, existing.Spec.ReleaseImage, wanted, p.AgentClusterInstall.Name)
 	}
 	return candidate.Name
 }
 
-func (p *planner) candidate() (candidate Candidate, found bool) {
+func (p *planner) chooseCandidate() (candidate Candidate, found bool) {
 	if p.AgentClusterInstall != nil {
 		if len(p.Candidates) > 0 {
 			return p.Candidates[0], true
 		}
 		if !p.frozen() {
-			p.report(InstallRisk, "AgentClusterInstall %q has no usable spec.imageSetRef, and that cannot change: delete it to have it made anew", p.AgentClusterInstall.Name)
+			p.report(InstallRisk, "spec.imageSetRef of the AgentClusterInstall is unusable, and cannot change: "+recreateAdvice, p.AgentClusterInstall.Name)
 		}
 		return Candidate{}, false
 	}
 
-	// A ClusterImageSet from an interrupted attempt comes first, even if the shorter name has become free since.
-	ours := slices.IndexFunc(p.Candidates, func(candidate Candidate) bool {
-		return !candidate.Shared && candidate.ImageSet != nil && p.hasMarked(candidate.ImageSet)
-	})
-	free := slices.IndexFunc(p.Candidates, func(candidate Candidate) bool { return !candidate.Shared && candidate.ImageSet == nil })
+	// One from an interrupted attempt comes first, even if the shorter name has become free since.
+	ours := slices.IndexFunc(p.Candidates, func(c Candidate) bool { return !c.Shared && c.ImageSet != nil && p.hasMarked(c.ImageSet) })
+	free := slices.IndexFunc(p.Candidates, func(c Candidate) bool { return !c.Shared && c.ImageSet == nil })
 	switch {
 	case ours >= 0:
 		return p.Candidates[ours], true
@@ -95,62 +86,69 @@ func (p *planner) candidate() (candidate Candidate, found bool) {
 	return Candidate{}, false
 }
 
-func (p *planner) updateImageSet(set *api.ClusterImageSet, image string) {
-	adopting := !p.hasMarked(set)
-	if p.frozen() && !adopting {
+// wantedImage is the control plane's, except that a -multi image of the right release
+// is kept: it installs on any machine, and assisted-service may be reading it just now.
+func (in *Inputs) wantedImage(existing *api.ClusterImageSet) string {
+	multi := in.releaseImage(anyArchitecture)
+	if existing != nil {
+		refused := in.AgentClusterInstall.SyncError() != "" && !in.registered()
+		if existing.Spec.ReleaseImage == multi && !refused || standsFor(existing, multi) {
+			return multi
+		}
+	}
+	return in.releaseImage(in.architecture())
+}
+
+func (p *planner) createImageSet(name, wanted string) {
+	image, known := p.pin(wanted)
+	if !known {
+		p.lacksImage = true
 		return
 	}
-	before := editable[hivev1.ClusterImageSetSpec]{Metadata: editableMeta{Annotations: set.Annotations}, Spec: set.Spec}
-	after := editable[hivev1.ClusterImageSetSpec]{Metadata: editableMeta{Annotations: p.marks(image)}, Spec: set.Spec}
-	if adopting || annotation.Adopted.Has(set) {
+	p.image = image
+	p.create(api.ClusterImageSets, &api.ClusterImageSet{ClusterImageSet: hivev1.ClusterImageSet{
+		TypeMeta: api.ClusterImageSets.TypeMeta(),
+		ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: map[string]string{
+			string(annotation.Owner): api.KeyOf(p.ClusterDeployment).String(), string(annotation.ComputedImage): wanted,
+		}},
+		Spec: hivev1.ClusterImageSetSpec{ReleaseImage: image},
+	}})
+}
+
+func (p *planner) updateImageSet(existing *api.ClusterImageSet, wanted string) {
+	before := editable[hivev1.ClusterImageSetSpec]{Metadata: editableMeta{Annotations: existing.Annotations}, Spec: existing.Spec}
+	after := before
+	after.Metadata.Annotations = cloneEntries(existing.Annotations)
+	if !p.hasMarked(existing) {
+		after.Metadata.Annotations[string(annotation.Owner)] = api.KeyOf(p.ClusterDeployment).String()
 		after.Metadata.Annotations[string(annotation.Adopted)] = "true"
 	}
-	// With no record, a digest is taken to be what today's tag was resolved to.
-	record := annotation.ComputedImage.Get(set)
-	if adopting || record == "" {
-		record = image
-	}
-	if !p.frozen() && !p.keepsDigest(set, record, image) {
-		after.Spec.ReleaseImage = image
-	}
-	patch(p, api.ClusterImageSets, set, before, after)
-}
-
-// keepsDigest spares a digest that stands for the computed tag: a disconnected cluster can pull only that.
-func (p *planner) keepsDigest(set *api.ClusterImageSet, record, image string) bool {
-	return annotation.ReleaseImage.Get(p.ControlPlane) == "" && strings.Contains(set.Spec.ReleaseImage, "@sha256:") && record == image
-}
-
-func (p *planner) marks(image string) map[string]string {
-	return map[string]string{string(annotation.Owner): api.KeyOf(p.ClusterDeployment).String(), string(annotation.ComputedImage): image}
-}
-
-// releaseImage is "" if the control plane names no release.
-func (in *Inputs) releaseImage() string {
-	pinned, repository := annotation.ReleaseImage.Get(in.ControlPlane), annotation.ReleaseRepository.Get(in.ControlPlane)
-	switch release := in.ControlPlane.Spec.DistributionVersion; {
-	case pinned != "" || release == "":
-		return pinned
-	case repository == "" && isOKD(release):
-		return okdRepository + ":" + release
-	default:
-		return cmp.Or(repository, ocpRepository) + ":" + release + "-" + in.architecture()
-	}
-}
-
-func isOKD(release string) bool {
-	parsed, err := version.ParseSemantic(release)
-	return err == nil && strings.Contains("."+parsed.PreRelease(), ".okd-scos")
-}
-
-func (in *Inputs) architecture() string {
-	var shared string
-	for _, config := range in.BootstrapConfigs {
-		own := cmp.Or(releaseArchitectures[config.Spec.CPUArchitecture], config.Spec.CPUArchitecture)
-		if own == "" || shared != "" && own != shared {
-			return "multi"
+	if !p.frozen() {
+		if image, isWanted := p.nextImage(existing, wanted); isWanted {
+			p.image, after.Spec.ReleaseImage, after.Metadata.Annotations[string(annotation.ComputedImage)] = image, image, wanted
 		}
-		shared = own
 	}
-	return cmp.Or(shared, "multi")
+	patch(p, api.ClusterImageSets, existing, before, after)
+}
+
+// nextImage returns what the ClusterImageSet is to hold, if that is known to be the wanted release.
+func (p *planner) nextImage(existing *api.ClusterImageSet, wanted string) (image string, isWanted bool) {
+	held, comparison := existing.Spec.ReleaseImage, p.compare(existing, wanted)
+	switch {
+	case comparison == unknownRelease && !p.options.ResolveDigests:
+		p.report(InstallRisk, "ClusterImageSet %q has the digest %q, and nothing shows that this is %q: check it and put it in the control plane's "+
+			"annotation %s, or turn on resolveDigests", existing.Name, held, wanted, annotation.ReleaseImage)
+		return "", false
+	case comparison == unknownRelease:
+		return "", false
+	case p.registered() && comparison == otherRelease:
+		p.report(InstallRisk, "assisted-service has registered the cluster with %q and will install that, not %q: ask for the former and upgrade later, or "+
+			recreateAdvice, held, wanted, p.AgentClusterInstall.Name)
+		return "", false
+	case p.registered(), comparison == sameRelease && digestOf(held) != "" && !p.overrulesDigest(wanted):
+		return held, true
+	}
+	image, isWanted = p.pin(wanted)
+	p.lacksImage = !isWanted && p.AgentClusterInstall == nil
+	return image, isWanted
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -16,7 +17,7 @@ type Reader interface {
 	ControlPlane(types.NamespacedName) (*api.OpenshiftAssistedControlPlane, error)
 	Cluster(types.NamespacedName) (*api.Cluster, error)
 	MachineDeployments(cluster types.NamespacedName) ([]*api.MachineDeployment, error)
-	BootstrapConfigs(cluster types.NamespacedName) ([]*api.OpenshiftAssistedConfig, error)
+	ConfigTemplate(types.NamespacedName) (*api.OpenshiftAssistedConfigTemplate, error)
 	AgentClusterInstall(types.NamespacedName) (*api.AgentClusterInstall, error)
 	ClusterImageSet(name string) (*api.ClusterImageSet, error)
 	// Mirrors reads the ConfigMap that an imageRegistryRef names.
@@ -32,11 +33,12 @@ type Reader interface {
 
 // Inputs are all that is known about one ClusterDeployment. Any other object may be nil.
 type Inputs struct {
-	ClusterDeployment   *api.ClusterDeployment
-	ControlPlane        *api.OpenshiftAssistedControlPlane
-	Cluster             *api.Cluster
-	MachineDeployments  []*api.MachineDeployment
-	BootstrapConfigs    []*api.OpenshiftAssistedConfig
+	ClusterDeployment  *api.ClusterDeployment
+	ControlPlane       *api.OpenshiftAssistedControlPlane
+	Cluster            *api.Cluster
+	MachineDeployments []*api.MachineDeployment
+	// Templates are the MachineDeployments', by name.
+	Templates           map[string]*api.OpenshiftAssistedConfigTemplate
 	AgentClusterInstall *api.AgentClusterInstall
 	// Candidates is the ClusterImageSet that the AgentClusterInstall names or, with none, the two that a new one may take.
 	Candidates []Candidate
@@ -47,6 +49,8 @@ type Inputs struct {
 	LegacyShared bool
 	// Leftovers are ConfigMaps of manifests that the control plane has no more use for.
 	Leftovers []*corev1.ConfigMap
+	// Resolution answers an earlier Plan.Resolve.
+	Resolution Resolution
 }
 
 // Candidate is the name of a ClusterImageSet, and what is under it now.
@@ -79,7 +83,7 @@ func (in *Inputs) readOwners(reader Reader) (err error) {
 	if in.Cluster, err = readNamed(reader.Cluster, in.key(in.ControlPlane.ClusterName())); err != nil || in.Cluster == nil {
 		return err
 	}
-	if ref := in.ClusterDeployment.Spec.ClusterInstallRef; ref == nil || isInstall(ref) {
+	if ref := in.ClusterDeployment.Spec.ClusterInstallRef; ref != nil && isInstall(ref) {
 		in.AgentClusterInstall, err = readNamed(reader.AgentClusterInstall, in.installKey())
 	}
 	return err
@@ -89,8 +93,15 @@ func (in *Inputs) readMachines(reader Reader) (err error) {
 	if in.MachineDeployments, err = reader.MachineDeployments(api.KeyOf(in.Cluster)); err != nil {
 		return err
 	}
-	in.BootstrapConfigs, err = reader.BootstrapConfigs(api.KeyOf(in.Cluster))
-	return err
+	// The order of an index is random, and decides which of two faults is named.
+	in.MachineDeployments = slices.SortedFunc(slices.Values(in.MachineDeployments), func(a, b *api.MachineDeployment) int { return strings.Compare(a.Name, b.Name) })
+	in.Templates = map[string]*api.OpenshiftAssistedConfigTemplate{}
+	for _, pool := range in.MachineDeployments {
+		if in.Templates[pool.TemplateName()], err = readNamed(reader.ConfigTemplate, in.key(pool.TemplateName())); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (in *Inputs) readCandidates(reader Reader) (err error) {
@@ -129,8 +140,11 @@ func (in *Inputs) readManifests(reader Reader) (err error) {
 	if name == "" {
 		return nil
 	}
-	if in.Manifests, err = reader.Manifests(in.key(name)); err != nil || in.frozen() && in.Manifests != nil {
+	if in.Manifests, err = reader.Manifests(in.key(name)); err != nil {
 		return err
+	}
+	if in.frozen() && in.Manifests != nil && len(in.Candidates) > 0 && in.Candidates[0].ImageSet != nil {
+		return nil
 	}
 	in.Mirrors, err = readNamed(reader.Mirrors, in.key(in.ControlPlane.RegistryName()))
 	return err
@@ -184,6 +198,11 @@ func (in *Inputs) hasOthers(installs []types.NamespacedName) bool {
 
 // frozen says that installation has begun with the AgentClusterInstall that exists.
 func (in *Inputs) frozen() bool { return in.AgentClusterInstall != nil && in.started() }
+
+// registered says that assisted-service has read the release image.
+func (in *Inputs) registered() bool {
+	return in.frozen() || in.AgentClusterInstall != nil && in.AgentClusterInstall.Registered()
+}
 
 func (in *Inputs) started() bool {
 	return in.ClusterDeployment.Spec.Installed || in.AgentClusterInstall != nil && in.AgentClusterInstall.Started()

@@ -53,27 +53,9 @@ func TestPlatform(t *testing.T) {
 		"VIPs added":        {history: after(edits{}, edits{controlPlane: withVIPs}), want: platform("BareMetal", both, "false")},
 		"VIPs removed":      {history: after(edits{controlPlane: withVIPs}, edits{controlPlane: `spec: {config: {apiVIPs: [], ingressVIPs: null}}`}), want: platform("None", "", "true")},
 		"same platform":     {history: after(edits{}, edits{install: `spec: {networking: {userManagedNetworking: false}}`, controlPlane: `spec: {replicas: 5}`}), want: platform("None", "", "false")},
-		"only API":          invalid("both or neither", edits{controlPlane: `spec: {config: {apiVIPs: [a]}}`}),
-		"only ingress":      invalid("both or neither", edits{controlPlane: `spec: {config: {ingressVIPs: [a]}}`}),
-		"single node":       invalid("single node", edits{controlPlane: `spec: {replicas: 1, config: {apiVIPs: [a], ingressVIPs: [b]}}`}),
-	})
-}
-
-func TestNetworks(t *testing.T) {
-	networks := func(pods, services string) edits {
-		return edits{capiCluster: fmt.Sprintf(`spec: {clusterNetwork: {pods: {cidrBlocks: [%s]}, services: {cidrBlocks: [%s]}}}`, pods, services)}
-	}
-	dualStack := networks(`"fd01::/48", 10.128.0.0/14`, `"fd02::/112", 172.30.0.0/16`)
-	check(t, map[string]rule{
-		"in order, with a prefix for each family": {history: after(dualStack), want: fields{
-			{install, ".spec.networking.clusterNetwork"}: `[{"cidr":"fd01::/48","hostPrefix":64},{"cidr":"10.128.0.0/14","hostPrefix":23}]`,
-			{install, ".spec.networking.serviceNetwork"}: `["fd02::/112","172.30.0.0/16"]`,
-		}},
-		"none":              {history: after(edits{}), want: fields{{install, ".spec.networking"}: "{}"}},
-		"cleared":           {history: after(dualStack, networks("", "")), want: fields{{install, ".spec.networking"}: "{}"}},
-		"bad pod range":     invalid(`pods.cidrBlocks: "10.128.0.0"`, networks("10.128.0.0", "")),
-		"bad service range": invalid(`services.cidrBlocks: "172.30.0.0/33"`, networks("", "172.30.0.0/33")),
-		"host bits":         invalid("write 10.128.0.0/14", networks("10.128.0.1/14", "")),
+		"only API":          invalid("both or neither", edits{controlPlane: `spec: {config: {apiVIPs: [192.0.2.4]}}`}),
+		"only ingress":      invalid("both or neither", edits{controlPlane: `spec: {config: {ingressVIPs: [192.0.2.4]}}`}),
+		"single node":       invalid("single node", edits{controlPlane: `spec: {replicas: 1, config: {apiVIPs: [192.0.2.4], ingressVIPs: [192.0.2.5]}}`}),
 	})
 }
 
@@ -82,20 +64,22 @@ func TestCopiedFields(t *testing.T) {
 	set := edits{controlPlane: `spec: {config: {sshAuthorizedKey: key, mastersSchedulable: true,
 		proxy: {httpProxy: a, httpsProxy: b, noProxy: c}, diskEncryption: {enableOn: all, mode: tang, tangServers: d}}}`}
 	check(t, map[string]rule{
-		"copied":       {history: after(set), want: fields{{install, copied}: `key true {"httpProxy":"a","httpsProxy":"b","noProxy":"c"} {"enableOn":"all","mode":"tang","tangServers":"d"}`}},
-		"part cleared": {history: after(set, edits{controlPlane: `spec: {config: {proxy: {httpProxy: null, noProxy: ""}}}`}), want: fields{{install, ".spec.proxy"}: `{"httpsProxy":"b"}`}},
-		"cleared, and the rest kept": {
+		"copied":               {history: after(set), want: fields{{install, copied}: `key true {"httpProxy":"a","httpsProxy":"b","noProxy":"c"} {"enableOn":"all","mode":"tang","tangServers":"d"}`}},
+		"part cleared":         {history: after(set, edits{controlPlane: `spec: {config: {proxy: {httpProxy: null, noProxy: ""}}}`}), want: fields{{install, ".spec.proxy"}: `{"httpsProxy":"b"}`}},
+		"tang without servers": invalid("needs tangServers", edits{controlPlane: `spec: {config: {diskEncryption: {mode: tang}}}`}),
+		"switched off, and the rest kept": {
 			history: after(set, edits{
 				controlPlane: `spec: {config: null, replicas: 5}`,
 				install:      `spec: {holdInstallation: true, networking: {networkType: Cilium}, provisionRequirements: {arbiterAgents: 1}}`,
 			}),
-			want: fields{{install, copied}: "", {install, ".spec.holdInstallation"}: "true", {install, ".spec.networking.networkType"}: "Cilium", {install, ".spec.provisionRequirements.arbiterAgents"}: "1"},
+			want: fields{{install, copied}: `{} {"enableOn":"none"}`, {install, ".spec.holdInstallation"}: "true", {install, ".spec.networking.networkType"}: "Cilium", {install, ".spec.provisionRequirements.arbiterAgents"}: "1"},
 		},
 	})
 }
 
 func TestLabelsAndOwners(t *testing.T) {
 	template := func(labels string) string { return `spec: {machineTemplate: {metadata: {labels: {` + labels + `}}}}` }
+	const owners = ".metadata.ownerReferences[*].uid"
 	longName := strings.Repeat("c", 64)
 	check(t, map[string]rule{
 		"ours lie on the template's": {history: after(edits{controlPlane: template("hall: north, cluster.x-k8s.io/cluster-name: wrong")}), want: fields{
@@ -114,8 +98,19 @@ func TestLabelsAndOwners(t *testing.T) {
 			}),
 			want: fields{{install, `.metadata.labels.cluster\.x-k8s\.io/control-plane-name`}: ""},
 		},
-		"an existing install gets no owner": {history: after(edits{install: upstreamInstall}), want: fields{{install, ".metadata.ownerReferences"}: ""}},
-		"not a label":                       invalid(`"hall": "north side"`, edits{controlPlane: template("hall: north side")}),
+		"an existing one gets the owner too, even when it is installed": {
+			history: after(edits{install: `{` + upstreamInstall + `, metadata: {ownerReferences: [{kind: ClusterDeployment, uid: cd-uid}]}}`, deployment: `spec: {installed: true}`}),
+			outcome: rules.InstallStarted, want: fields{{install, owners}: "cd-uid cp-uid"},
+		},
+		"a restored control plane is its owner": {history: after(edits{}, edits{controlPlane: `metadata: {uid: restored}`}), want: fields{{install, owners}: "restored"}},
+		"a successor is not": {
+			history: after(edits{}, edits{
+				controlPlane: `metadata: {uid: successor}`,
+				deployment:   `metadata: {ownerReferences: [{apiVersion: controlplane.cluster.x-k8s.io/v1, kind: OpenshiftAssistedControlPlane, name: cp, uid: cp-uid}]}`,
+			}),
+			writes: nothing,
+		},
+		"not a label": invalid(`"hall": "north side"`, edits{controlPlane: template("hall: north side")}),
 	})
 }
 
@@ -151,5 +146,30 @@ func TestOverrides(t *testing.T) {
 		"another spelling stays":   {history: after(fips, edits{install: stored(`{ "fips" : true }`)}), writes: nothing},
 		"bad on the control plane": invalid("OpenshiftAssistedControlPlane", edits{controlPlane: asking(`[]`)}),
 		"bad on the install":       invalid("AgentClusterInstall", fips, edits{install: stored(`{`)}),
+	})
+}
+
+func TestWhatTheProviderWroteIsKept(t *testing.T) {
+	const theirs = `{"capabilities":{"baselineCapabilitySet":"None","additionalEnabledCapabilities":` +
+		`["baremetal","Console","Insights","OperatorLifecycleManager","Ingress","marketplace","NodeTuning","DeploymentConfig"%s]}}`
+	adopt := edits{
+		controlPlane: `spec: {config: {clusterName: shop, apiVIPs: [192.0.2.4], ingressVIPs: [192.0.2.5], capabilities: {additionalEnabledCapabilities: [Storage]}}}`,
+		install: fmt.Sprintf(`{%s, metadata: {labels: {cluster.x-k8s.io/cluster-name: shop}, annotations: {agent-install.openshift.io/install-config-overrides: %q}}}`,
+			upstreamInstall, fmt.Sprintf(theirs, `,"Storage"`)),
+	}
+	check(t, map[string]rule{
+		"its capabilities and its label": {
+			history: after(adopt), want: fields{{install, overrides}: fmt.Sprintf(theirs, `,"Storage"`), {install, `.metadata.labels.cluster\.x-k8s\.io/cluster-name`}: "shop"},
+		},
+		"the control plane's own still follow it": {
+			history: after(adopt, edits{controlPlane: `spec: {config: {capabilities: null}}`}), want: fields{{install, overrides}: fmt.Sprintf(theirs, "")},
+		},
+	})
+}
+
+func TestARefusalByAssistedServiceIsARisk(t *testing.T) {
+	check(t, map[string]rule{
+		"with its message":     {history: after(edits{}, edits{install: refused}), outcome: rules.InstallRisk, problem: `"rack": no such image`},
+		"but not once started": {history: after(edits{}, edits{install: refused, deployment: `spec: {installed: true}`}), outcome: rules.InstallStarted},
 	})
 }

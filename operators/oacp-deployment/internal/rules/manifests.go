@@ -2,6 +2,7 @@ package rules
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -48,10 +49,14 @@ func (in *Inputs) manifestRefs() (refs []api.Ref) {
 
 func (p *planner) planManifests() {
 	name, existing := p.manifestsName(), p.Manifests
-	if name == "" || p.frozen() && existing != nil {
+	if name == "" {
 		return
 	}
-	if existing != nil && name != LegacyManifests && !p.owns(existing) {
+	if p.frozen() && existing != nil {
+		p.patchManifests(existing, nil, nil)
+		return
+	}
+	if existing != nil && name != LegacyManifests && !p.isOurs(existing) {
 		p.report(Conflict, "ConfigMap %q is needed for the mirror manifests, but this ClusterDeployment does not own it: rename or delete it", name)
 	}
 	files, err := p.mirrorManifests()
@@ -64,7 +69,7 @@ func (p *planner) planManifests() {
 			TypeMeta: api.ConfigMaps.TypeMeta(),
 			ObjectMeta: metav1.ObjectMeta{
 				Namespace: p.ClusterDeployment.Namespace, Name: name,
-				Labels: managedBy(), OwnerReferences: plainOwner(api.ClusterDeployments, "", p.ClusterDeployment),
+				Labels: managedBy(), OwnerReferences: withOwner(nil, api.ClusterDeployments, "", p.ClusterDeployment),
 			},
 			Data: files,
 		})
@@ -73,29 +78,50 @@ func (p *planner) planManifests() {
 	}
 }
 
+// isOurs also recognises our ConfigMap after a restore that has dropped its owner.
+func (in *Inputs) isOurs(configMap *corev1.ConfigMap) bool {
+	return in.owns(configMap) || configMap.Name != LegacyManifests &&
+		annotation.ManagedBy.Get(configMap) == api.Operator && api.OwnerOf(configMap, api.ClusterDeployments).Name == ""
+}
+
 func (p *planner) mirrorManifests() (map[string]string, error) {
 	if p.Mirrors == nil {
 		return nil, errors.New("it does not exist: create it, or remove the reference")
 	}
-	return mirror.Manifests(p.Mirrors.Registries.Value(), p.Mirrors.Bundle.Value())
+	config, err := mirror.Parse(p.Mirrors.Registries.Value())
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", api.RegistriesKey, err)
+	}
+	p.Ignored = config.Ignored
+	awaitsDigest := p.Resolve != "" && digestOf(p.image) == ""
+	if p.image != "" && !awaitsDigest && !p.frozen() && !config.Covers(p.image) {
+		p.report(InstallRisk, "no mirror in ConfigMap %q serves the release image %q: add one for it, or point annotation %s at the mirror; "+
+			"a digest-only mirror serves no tag", p.ControlPlane.RegistryName(), p.image, annotation.ReleaseRepository)
+	}
+	return config.Manifests(p.Mirrors.Bundle.Value())
 }
 
 func (p *planner) updateManifests(existing *corev1.ConfigMap, files map[string]string) {
-	// Only digests are held, so a key that must change or go is given an empty past.
-	before := editable[struct{}]{Data: map[string]string{}}
-	after := editable[struct{}]{Data: map[string]string{}}
+	stale, changed := map[string]string{}, map[string]string{}
 	for key := range existing.Data {
-		if _, wanted := files[key]; !wanted && (p.owns(existing) || slices.Contains(mirror.Keys, key)) {
-			before.Data[key] = ""
+		if _, wanted := files[key]; !wanted && (p.isOurs(existing) || slices.Contains(mirror.Keys, key)) {
+			stale[key] = ""
 		}
 	}
 	for key, text := range files {
 		if existing.Data[key] != api.Digest(text) {
-			after.Data[key] = text
+			changed[key] = text
 		}
 	}
-	if p.owns(existing) {
-		before.Metadata.Labels, after.Metadata.Labels = existing.Labels, managedBy()
+	p.patchManifests(existing, stale, changed)
+}
+
+// patchManifests removes the keys of stale and sets those of changed. It cannot compare whole data, because only digests are held.
+func (p *planner) patchManifests(existing *corev1.ConfigMap, stale, changed map[string]string) {
+	before, after := editable[struct{}]{Data: stale}, editable[struct{}]{Data: changed}
+	if p.isOurs(existing) {
+		before.Metadata = editableMeta{Labels: existing.Labels, Owners: existing.OwnerReferences}
+		after.Metadata = editableMeta{Labels: managedBy(), Owners: withOwner(existing.OwnerReferences, api.ClusterDeployments, "", p.ClusterDeployment)}
 	}
 	patch(p, api.ConfigMaps, existing, before, after)
 }

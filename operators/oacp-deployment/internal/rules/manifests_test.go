@@ -1,6 +1,7 @@
 package rules_test
 
 import (
+	"strings"
 	"testing"
 
 	"fleetops.dev/operators/oacp-deployment/internal/rules"
@@ -13,9 +14,14 @@ const (
 
 func TestTheRegistryConfigMapMustBeUsable(t *testing.T) {
 	check(t, map[string]rule{
-		"missing":  invalid(`ConfigMap "mirrors": it does not exist`, edits{controlPlane: withMirror, registry: remove}),
-		"no name":  invalid("imageRegistryRef", edits{controlPlane: `spec: {config: {imageRegistryRef: {}}}`}),
-		"no key":   invalid("registries.conf", edits{controlPlane: withMirror, registry: `data: null`}),
+		"missing": invalid(`ConfigMap "mirrors": it does not exist`, edits{controlPlane: withMirror, registry: remove}),
+		"no name": invalid("imageRegistryRef", edits{controlPlane: `spec: {config: {imageRegistryRef: {}}}`}),
+		"no key":  invalid("registries.conf", edits{controlPlane: withMirror, registry: `data: null`}),
+		"not PEM": invalid("no PEM certificate", edits{controlPlane: withMirror, registry: `data: {ca-bundle.crt: later}`}),
+		"no mirror for the release": {
+			history: after(edits{controlPlane: withMirror, registry: strings.Replace(mirrorTo("first.example"), "quay.io", "other.example", 1)}),
+			outcome: rules.InstallRisk, problem: "serves the release image",
+		},
 		"bad TOML": invalid("line 1", edits{controlPlane: withMirror, registry: `data: {registries.conf: "[["}`}),
 	})
 }
@@ -24,7 +30,7 @@ func TestTheManifestsConfigMap(t *testing.T) {
 	const listsLegacy = `spec: {clusterDeploymentRef: {name: rack}, imageSetRef: {name: rack}, manifestsConfigMapRefs: [{name: additional-registry-config}]}`
 	const neighbour, neighbourListsLegacy = "AgentClusterInstall/lab/neighbour", `spec: {manifestsConfigMapRefs: [{name: additional-registry-config}]}`
 	const wanted = `{"kind":"ImageDigestMirrorSet","apiVersion":"config.openshift.io/v1","metadata":{"name":"additional-registry"},` +
-		`"spec":{"imageDigestMirrors":[{"source":"source.example","mirrors":["first.example"]}]}}`
+		`"spec":{"imageDigestMirrors":[{"source":"quay.io","mirrors":["first.example"]}]}}`
 	mirrored := edits{controlPlane: withMirror}
 	fromUpstream := edits{controlPlane: withMirror, install: listsLegacy, legacy: `data: {image-digest-mirror-set.json: old, image-config.json: old, theirs.yaml: kept}`}
 	check(t, map[string]rule{
@@ -36,6 +42,9 @@ func TestTheManifestsConfigMap(t *testing.T) {
 			},
 		},
 		"somebody else's": {history: after(edits{controlPlane: withMirror, manifests: `{}`}), outcome: rules.Conflict, problem: "rack-registry-manifests"},
+		"ours, restored with no owner": {
+			history: after(mirrored, edits{manifests: `metadata: {ownerReferences: null}`}), want: fields{{manifests, ".metadata.ownerReferences[*].uid"}: "cd-uid"},
+		},
 		"drift is undone, and others' labels stay": {
 			history: after(mirrored, edits{manifests: `{metadata: {labels: {theirs: kept}}, data: {image-digest-mirror-set.json: "{}", stray.json: "{}"}}`}),
 			want:    fields{{manifests, digestMirror}: wanted, {manifests, `.data.stray\.json`}: "", {manifests, ".metadata.labels.theirs"}: "kept"},

@@ -3,6 +3,8 @@ package rules
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
+	"slices"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -24,6 +26,8 @@ type editable[Spec any] struct {
 type editableMeta struct {
 	Labels      entries `json:"labels"`
 	Annotations entries `json:"annotations"`
+	// Owners are replaced as a whole, so they must be all of the object's.
+	Owners []metav1.OwnerReference `json:"ownerReferences,omitempty"`
 }
 
 // entries are never null in JSON: a patch to null would remove everybody's keys.
@@ -34,6 +38,12 @@ func (e entries) MarshalJSON() ([]byte, error) {
 		return []byte("{}"), nil
 	}
 	return json.Marshal(map[string]string(e))
+}
+
+func cloneEntries(original map[string]string) entries {
+	cloned := entries{}
+	maps.Copy(cloned, original)
+	return cloned
 }
 
 // patch plans the difference between before and after, if there is one.
@@ -58,7 +68,17 @@ func mergePatch[Spec any](before, after editable[Spec]) ([]byte, error) {
 	return jsonpatch.CreateMergePatch(original, modified)
 }
 
-// plainOwner neither controls nor blocks deletion, so it takes no right on the owner.
-func plainOwner(kind api.Kind, apiVersion string, owner metav1.Object) []metav1.OwnerReference {
-	return []metav1.OwnerReference{{APIVersion: cmp.Or(apiVersion, kind.TypeMeta().APIVersion), Kind: kind.Kind, Name: owner.GetName(), UID: owner.GetUID()}}
+// withOwner adds an owner, or corrects the UID that it had before a restore.
+// The reference neither controls nor blocks deletion, so it takes no right on the owner.
+func withOwner(owners []metav1.OwnerReference, kind api.Kind, apiVersion string, owner metav1.Object) []metav1.OwnerReference {
+	owners = slices.Clone(owners)
+	if i := slices.IndexFunc(owners, func(ref metav1.OwnerReference) bool { return kind.Matches(ref) && ref.Name == owner.GetName() }); i >= 0 {
+		if owners[i].UID != owner.GetUID() {
+			owners[i].UID, owners[i].BlockOwnerDeletion = owner.GetUID(), nil
+		}
+		return owners
+	}
+	return append(owners, metav1.OwnerReference{
+		APIVersion: cmp.Or(apiVersion, kind.TypeMeta().APIVersion), Kind: kind.Kind, Name: owner.GetName(), UID: owner.GetUID(),
+	})
 }

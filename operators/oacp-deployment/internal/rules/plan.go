@@ -7,7 +7,7 @@ import (
 )
 
 // Outcome is where a ClusterDeployment stands once its plan is carried out.
-// The three that are problems are also the reasons of their Events.
+// Those that are problems are also the reasons of their Events.
 type Outcome string
 
 // The outcomes.
@@ -20,6 +20,8 @@ const (
 	InstallRisk    Outcome = "InstallRisk"
 	InvalidSpec    Outcome = "InvalidSpec"
 	Conflict       Outcome = "Conflict"
+	// Failed means that a request has failed, and will be repeated.
+	Failed Outcome = "Failed"
 )
 
 // Problem returns one that has the outcome as its reason.
@@ -33,6 +35,10 @@ type Plan struct {
 	Problems []report.Problem
 	// Why explains Waiting, Paused and Deleting.
 	Why string
+	// Ignored names the parts of registries.conf that have no effect.
+	Ignored []string
+	// Resolve is a tag whose digest the plan depends on. The caller supplies it as Inputs.Resolution, and decides again.
+	Resolve string
 	// Writes are in the order that is safe to interrupt.
 	Writes []Write
 }

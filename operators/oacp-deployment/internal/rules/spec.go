@@ -1,26 +1,30 @@
 package rules
 
 import (
-	"net/netip"
-
 	"fleetops.dev/operators/oacp-deployment/internal/api"
-)
-
-// The share of the pod network that each node gets. The installer takes no other for IPv6.
-const (
-	hostPrefixIPv4 = 23
-	hostPrefixIPv6 = 64
 )
 
 // setSpec sets the fields that follow their sources until installation starts.
 func (p *planner) setSpec(spec *api.InstallSpec) {
 	config := p.ControlPlane.Spec.Config
 	spec.SSHPublicKey, spec.MastersSchedulable = config.SSHAuthorizedKey, config.MastersSchedulable
-	spec.Proxy, spec.DiskEncryption = config.Proxy, config.DiskEncryption
+	spec.Proxy = orSwitchedOff(config.Proxy, spec.Proxy, api.Proxy{})
+	spec.DiskEncryption = orSwitchedOff(config.DiskEncryption, spec.DiskEncryption, api.DiskEncryption{EnableOn: "none"})
+	if encryption := config.DiskEncryption; encryption != nil && encryption.Mode == "tang" && encryption.TangServers == "" {
+		p.invalid("spec.config.diskEncryption", "mode tang needs tangServers")
+	}
 	spec.ManifestsConfigMapRefs = p.manifestRefs()
 	spec.ProvisionRequirements = p.hosts()
 	p.setPlatform(spec)
-	p.setNetworks(&spec.Networking)
+	p.setNetworks(spec)
+}
+
+// orSwitchedOff never removes a setting that was written, because assisted-service takes an absent one to be unchanged.
+func orSwitchedOff[T any](source, written *T, off T) *T {
+	if source == nil && written != nil {
+		return &off
+	}
+	return source
 }
 
 func (p *planner) hosts() api.ProvisionRequirements {
@@ -48,7 +52,8 @@ func (p *planner) hosts() api.ProvisionRequirements {
 
 func (p *planner) setPlatform(spec *api.InstallSpec) {
 	config, platform := p.ControlPlane.Spec.Config, api.PlatformNone
-	switch hasAPI, hasIngress := len(config.APIVIPs) > 0, len(config.IngressVIPs) > 0; {
+	hasAPI, hasIngress := len(config.APIVIPs) > 0, len(config.IngressVIPs) > 0
+	switch {
 	case hasAPI != hasIngress:
 		p.invalid("spec.config", "only one of apiVIPs and ingressVIPs is set: set both or neither")
 	case hasAPI && p.ControlPlane.Spec.Replicas == 1:
@@ -61,30 +66,4 @@ func (p *planner) setPlatform(spec *api.InstallSpec) {
 		spec.Networking.UserManagedNetworking = new(platform == api.PlatformNone)
 	}
 	spec.PlatformType, spec.APIVIPs, spec.IngressVIPs = platform, config.APIVIPs, config.IngressVIPs
-}
-
-func (p *planner) setNetworks(networking *api.Networking) {
-	networks := p.Cluster.Spec.ClusterNetwork
-	networking.ClusterNetwork, networking.ServiceNetwork = nil, networks.Services.CIDRBlocks
-	for _, cidr := range networks.Pods.CIDRBlocks {
-		hostPrefix := hostPrefixIPv6
-		if p.parseCIDR("pods", cidr).Addr().Is4() {
-			hostPrefix = hostPrefixIPv4
-		}
-		networking.ClusterNetwork = append(networking.ClusterNetwork, api.ClusterNetwork{CIDR: cidr, HostPrefix: hostPrefix})
-	}
-	for _, cidr := range networks.Services.CIDRBlocks {
-		p.parseCIDR("services", cidr)
-	}
-}
-
-func (p *planner) parseCIDR(network, cidr string) netip.Prefix {
-	const field = "Cluster %q: spec.clusterNetwork.%s.cidrBlocks: %q "
-	prefix, err := netip.ParsePrefix(cidr)
-	if err != nil || prefix.Addr().Is4In6() {
-		p.report(InvalidSpec, field+"is not a CIDR: write it like 10.128.0.0/14 or fd01::/48", p.Cluster.Name, network, cidr)
-	} else if prefix != prefix.Masked() {
-		p.report(InvalidSpec, field+"does not start at its network's address: write %s", p.Cluster.Name, network, cidr, prefix.Masked())
-	}
-	return prefix
 }

@@ -1,4 +1,4 @@
-// Package snapshot holds objects in memory, for planning with no cluster.
+// Package snapshot holds objects in memory, for the subcommands, which have no cache.
 package snapshot
 
 import (
@@ -13,6 +13,9 @@ import (
 
 // Snapshot is a rules.Reader that never fails.
 type Snapshot struct {
+	// ClusterDeployments are in the order in which they were added.
+	ClusterDeployments []*api.ClusterDeployment
+
 	controlPlanes      map[types.NamespacedName]*api.OpenshiftAssistedControlPlane
 	clusters           map[types.NamespacedName]*api.Cluster
 	installs           map[types.NamespacedName]*api.AgentClusterInstall
@@ -20,7 +23,7 @@ type Snapshot struct {
 	configMaps         map[types.NamespacedName]*corev1.ConfigMap
 	mirrors            map[types.NamespacedName]*api.Mirrors
 	machineDeployments map[types.NamespacedName][]*api.MachineDeployment
-	bootstrapConfigs   map[types.NamespacedName][]*api.OpenshiftAssistedConfig
+	templates          map[types.NamespacedName]*api.OpenshiftAssistedConfigTemplate
 	imageSetUsers      map[string][]types.NamespacedName
 	legacyUsers        map[string][]types.NamespacedName
 }
@@ -35,7 +38,7 @@ func New() *Snapshot {
 		configMaps:         map[types.NamespacedName]*corev1.ConfigMap{},
 		mirrors:            map[types.NamespacedName]*api.Mirrors{},
 		machineDeployments: map[types.NamespacedName][]*api.MachineDeployment{},
-		bootstrapConfigs:   map[types.NamespacedName][]*api.OpenshiftAssistedConfig{},
+		templates:          map[types.NamespacedName]*api.OpenshiftAssistedConfigTemplate{},
 		imageSetUsers:      map[string][]types.NamespacedName{},
 		legacyUsers:        map[string][]types.NamespacedName{},
 	}
@@ -61,9 +64,10 @@ func (s *Snapshot) Add(object metav1.Object) {
 	case *api.MachineDeployment:
 		cluster := api.Beside(object, object.Spec.ClusterName)
 		s.machineDeployments[cluster] = append(s.machineDeployments[cluster], object)
-	case *api.OpenshiftAssistedConfig:
-		cluster := api.Beside(object, object.ClusterName)
-		s.bootstrapConfigs[cluster] = append(s.bootstrapConfigs[cluster], object)
+	case *api.OpenshiftAssistedConfigTemplate:
+		s.templates[key] = object
+	case *api.ClusterDeployment:
+		s.ClusterDeployments = append(s.ClusterDeployments, object)
 	case *api.AgentClusterInstall:
 		s.installs[key] = object
 		set := object.Spec.ImageSetRef.Name
@@ -89,9 +93,9 @@ func (s *Snapshot) MachineDeployments(cluster types.NamespacedName) ([]*api.Mach
 	return s.machineDeployments[cluster], nil
 }
 
-// BootstrapConfigs implements rules.Reader.
-func (s *Snapshot) BootstrapConfigs(cluster types.NamespacedName) ([]*api.OpenshiftAssistedConfig, error) {
-	return s.bootstrapConfigs[cluster], nil
+// ConfigTemplate implements rules.Reader.
+func (s *Snapshot) ConfigTemplate(key types.NamespacedName) (*api.OpenshiftAssistedConfigTemplate, error) {
+	return s.templates[key], nil
 }
 
 // AgentClusterInstall implements rules.Reader.

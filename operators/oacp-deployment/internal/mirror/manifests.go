@@ -3,13 +3,13 @@
 package mirror
 
 import (
+	"crypto/x509"
 	"encoding/json"
-	"errors"
+	"encoding/pem"
 	"fmt"
 	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
-	"github.com/pelletier/go-toml/v2"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -33,32 +33,9 @@ var Keys = []string{digestMirrorsKey, tagMirrorsKey, certificateKey, imageConfig
 
 var errTooLarge = fmt.Errorf("the manifests, with a copy of %s for each mirror host, exceed the 1 MiB that a ConfigMap holds: keep only the mirrors' own CAs", api.BundleKey)
 
-type registriesConf struct {
-	Registries []struct {
-		Location string `toml:"location"`
-		Mirrors  []struct {
-			Location       string `toml:"location"`
-			PullFromMirror string `toml:"pull-from-mirror"`
-			Insecure       bool   `toml:"insecure"`
-		} `toml:"mirror"`
-	} `toml:"registry"`
-}
-
-// mirrors is a registries.conf, sorted by where each part goes.
-type mirrors struct {
-	byDigest []configv1.ImageDigestMirrors
-	byTag    []configv1.ImageTagMirrors
-	insecure []string
-	hosts    sets.Set[string]
-}
-
 // Manifests returns JSON manifests by file name. bundle may be empty.
-func Manifests(registries, bundle string) (map[string]string, error) {
-	found, err := parse(registries)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", api.RegistriesKey, err)
-	}
-
+func (c Config) Manifests(bundle string) (map[string]string, error) {
+	found := c.sorted()
 	manifests := map[string]manifest{}
 	if len(found.byDigest) > 0 {
 		manifests[digestMirrorsKey] = openshift("ImageDigestMirrorSet", mirrorSetName, configv1.ImageDigestMirrorSetSpec{ImageDigestMirrors: found.byDigest})
@@ -67,8 +44,11 @@ func Manifests(registries, bundle string) (map[string]string, error) {
 		manifests[tagMirrorsKey] = openshift("ImageTagMirrorSet", mirrorSetName, configv1.ImageTagMirrorSetSpec{ImageTagMirrors: found.byTag})
 	}
 	var image imageSpec
-	image.RegistrySources.InsecureRegistries = found.insecure
+	image.RegistrySources = configv1.RegistrySources{InsecureRegistries: found.insecure, BlockedRegistries: found.blocked}
 	if strings.TrimSpace(bundle) != "" {
+		if !hasCertificate(bundle) {
+			return nil, fmt.Errorf("%s holds no PEM certificate: put the mirror's CA there, or remove the key", api.BundleKey)
+		}
 		trusted := trustedCAs(found.hosts, bundle)
 		if len(trusted)*len(bundle) > corev1.MaxSecretSize {
 			return nil, errTooLarge
@@ -80,55 +60,66 @@ func Manifests(registries, bundle string) (map[string]string, error) {
 			Data:     trusted,
 		}
 	}
-	if image.AdditionalTrustedCA.Name != "" || len(found.insecure) > 0 {
+	if image.AdditionalTrustedCA.Name != "" || len(found.insecure) > 0 || len(found.blocked) > 0 {
 		manifests[imageConfigKey] = openshift("Image", "cluster", image)
 	}
 	return encode(manifests)
 }
 
-func parse(text string) (mirrors, error) {
-	var conf registriesConf
-	if err := toml.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")), &conf); err != nil {
-		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := syntax.Position()
-			return mirrors{}, fmt.Errorf("line %d: %w", line, err)
-		}
-		return mirrors{}, err
-	}
+// settings are a Config, sorted by the manifest that each part goes to.
+type settings struct {
+	byDigest          []configv1.ImageDigestMirrors
+	byTag             []configv1.ImageTagMirrors
+	insecure, blocked []string
+	hosts             sets.Set[string]
+}
 
-	found, insecure := mirrors{hosts: sets.New[string]()}, sets.New[string]()
-	for r, registry := range conf.Registries {
-		if len(registry.Mirrors) > 0 && registry.Location == "" {
-			return mirrors{}, fmt.Errorf("[[registry]] number %d has mirrors but no location", r+1)
-		}
-		var byDigest, byTag []configv1.ImageMirror
-		for m, mirror := range registry.Mirrors {
-			switch {
-			case mirror.Location == "":
-				return mirrors{}, fmt.Errorf("[[registry.mirror]] number %d of %q has no location", m+1, registry.Location)
-			case mirror.PullFromMirror == "tag-only":
-				byTag = append(byTag, configv1.ImageMirror(mirror.Location))
-			default:
-				byDigest = append(byDigest, configv1.ImageMirror(mirror.Location))
-			}
-			if mirror.Insecure && !insecure.Has(mirror.Location) {
-				insecure.Insert(mirror.Location)
-				found.insecure = append(found.insecure, mirror.Location)
-			}
-			host, _, _ := strings.Cut(mirror.Location, "/")
-			found.hosts.Insert(host)
-		}
-		if len(byDigest) > 0 {
-			found.byDigest = append(found.byDigest, configv1.ImageDigestMirrors{Source: registry.Location, Mirrors: byDigest})
-		}
-		if len(byTag) > 0 {
-			found.byTag = append(found.byTag, configv1.ImageTagMirrors{Source: registry.Location, Mirrors: byTag})
+func (c Config) sorted() settings {
+	found, insecure := settings{hosts: sets.New[string]()}, sets.New[string]()
+	markInsecure := func(location string, isInsecure bool) {
+		if isInsecure && !insecure.Has(location) {
+			insecure.Insert(location)
+			found.insecure = append(found.insecure, location)
 		}
 	}
-	if len(found.hosts) == 0 {
-		return mirrors{}, errors.New("it is missing or names no mirror: add a [[registry]] with a [[registry.mirror]]")
+	for _, registry := range c.Registries {
+		var policy configv1.MirrorSourcePolicy
+		if registry.NeverContact {
+			policy = configv1.NeverContactSource
+		}
+		if mirrors := locations(registry.mirrorsFor(true)); len(mirrors) > 0 {
+			found.byDigest = append(found.byDigest, configv1.ImageDigestMirrors{Source: registry.Prefix, Mirrors: mirrors, MirrorSourcePolicy: policy})
+		}
+		if mirrors := locations(registry.mirrorsFor(false)); len(mirrors) > 0 {
+			found.byTag = append(found.byTag, configv1.ImageTagMirrors{Source: registry.Prefix, Mirrors: mirrors, MirrorSourcePolicy: policy})
+		}
+		if registry.NeverContact && len(registry.Mirrors) == 0 {
+			found.blocked = append(found.blocked, registry.Prefix)
+		}
+		markInsecure(registry.Prefix, registry.Insecure)
+		for _, mirror := range registry.Mirrors {
+			markInsecure(mirror.Location, mirror.Insecure)
+			found.hosts.Insert(mirror.host())
+		}
 	}
-	return found, nil
+	return found
+}
+
+func locations(mirrors []Mirror) (found []configv1.ImageMirror) {
+	for _, mirror := range mirrors {
+		found = append(found, configv1.ImageMirror(mirror.Location))
+	}
+	return found
+}
+
+// hasCertificate stops at the first, because a bundle may hold hundreds.
+func hasCertificate(bundle string) bool {
+	for block, rest := pem.Decode([]byte(bundle)); block != nil; block, rest = pem.Decode(rest) {
+		if _, err := x509.ParseCertificate(block.Bytes); err == nil {
+			return true
+		}
+	}
+	return false
 }
 
 // trustedCAs files the bundle under each host, which is where OpenShift looks for it.
