@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -66,6 +67,43 @@ func TestUpServesASubsetUntilCtrlC(t *testing.T) {
 	_, kubeconfig, _ := strings.Cut(printed, "export KUBECONFIG=")
 	get := exec.Command(cluster.Tool(t, "kubectl"), "--kubeconfig", strings.TrimSpace(kubeconfig), "--cache-dir", t.TempDir(), "get", "vmc", "-A")
 	require.Contains(t, cluster.Exec(t, get).Must(t), "Provisioned")
+
+	require.NoError(t, demo.Process.Signal(os.Interrupt))
+	require.Error(t, demo.Wait())
+	requireNothingLeft(t, temp)
+}
+
+func TestUnderUpHelmRestartsStopsAndStartsAnOperator(t *testing.T) {
+	demo, temp, printed := startDemo(t, "helm upgrade", "--stay", "mhc-webhook")
+	after := func(prefix string) string { return regexp.MustCompile(prefix + `(\S+)`).FindStringSubmatch(printed)[1] }
+	run := func(t cluster.T, program string, args ...string) cluster.Result {
+		command := exec.Command(program, args...)
+		command.Dir, command.Env = cluster.Path(), []string{"KUBECONFIG=" + after("KUBECONFIG="), "HOME=" + temp}
+		return cluster.Exec(t, command)
+	}
+	helm := func(args ...string) {
+		run(t, cluster.Tool(t, "helm"), append(args, "--namespace", "fleetops")...).Must(t)
+	}
+	requireDenied := func(minimum string) {
+		check := filepath.Join(t.TempDir(), "check.yaml")
+		require.NoError(t, os.WriteFile(check, []byte(`{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineHealthCheck, metadata: {name: a, namespace: default},
+  spec: {clusterName: a, selector: {matchLabels: {pool: a}}, checks: {nodeStartupTimeoutSeconds: 60}}}`), 0o600))
+		cluster.Eventually(t, func(t cluster.T) {
+			require.Regexp(t, "must be at least "+minimum, run(t, cluster.Tool(t, "kubectl"), "create", "--dry-run=server", "-f", check).Stderr)
+		})
+	}
+
+	helm("upgrade", "mhc-webhook", "charts/mhc-webhook", "--reuse-values", "--set", "minNodeStartupTimeout=5m", "--wait")
+	requireDenied("300s")
+	require.Contains(t, cluster.ReadFile(t, after("logs to ")), "Starting")
+	run(t, cluster.Binary(t, "mhc-webhook"), "doctor").Must(t)
+
+	helm("uninstall", "mhc-webhook")
+	cluster.Eventually(t, func(t cluster.T) {
+		require.NotRegexp(t, "--min-node-startup-timeout.*"+regexp.QuoteMeta(temp), cluster.Exec(t, exec.Command("ps", "axww")).Must(t))
+	})
+	helm("install", "fleetops", "charts/fleetops", "--set", "mhc-webhook.enabled=true,mhc-webhook.minNodeStartupTimeout=7m", "--wait")
+	requireDenied("420s")
 
 	require.NoError(t, demo.Process.Signal(os.Interrupt))
 	require.Error(t, demo.Wait())

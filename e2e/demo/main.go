@@ -47,8 +47,12 @@ func main() {
 		}
 		fmt.Printf("\nEvery outcome was read back from the API server, in %s.\n", time.Since(began).Round(time.Second))
 		if *stay {
-			invite(t, c, chosen, stories)
-			<-t.Context().Done()
+			node := newNode(t, c)
+			for _, story := range stories {
+				node.take(t, story.release, story.process)
+			}
+			invite(t, c, chosen, node)
+			node.run(t)
 		}
 	})
 }
@@ -56,27 +60,31 @@ func main() {
 // story is what one operator's demo said. They run at once and are printed in turn.
 type story struct {
 	text     strings.Builder
-	logFile  string
+	release  *cluster.Release
+	process  *cluster.Process
 	finished bool
 }
 
 func (s *story) play(t cluster.T, c *cluster.Cluster, operator suite.Suite) {
-	process := c.Install(t, operator.Operator, operator.Values, operator.DemoValues).Launch(t, cluster.Replica{Direct: true})
-	process.AwaitReady(t)
-	s.logFile = process.LogFile
+	s.release = c.Install(t, operator.Operator, operator.Values, operator.DemoValues)
+	s.process = s.release.Launch(t, cluster.Replica{Direct: true})
+	s.process.AwaitReady(t)
 	operator.Demo(t, c, func(format string, args ...any) {
 		s.text.WriteString(strings.TrimRight(fmt.Sprintf(format, args...), "\n") + "\n")
 	})
 	s.finished = true
 }
 
-func invite(t cluster.T, c *cluster.Cluster, chosen []suite.Suite, stories []story) {
+func invite(t cluster.T, c *cluster.Cluster, chosen []suite.Suite, node *node) {
 	fmt.Printf("\nThe cluster stays up until Ctrl-C. In another terminal, try:\n\n  export KUBECONFIG=%s\n  export PATH=%s:%s:$PATH\n",
 		c.Kubeconfig, cluster.Path("bin"), filepath.Dir(cluster.Tool(t, "kubectl")))
-	for i, operator := range chosen {
-		fmt.Printf("\n  # %s logs to %s\n", operator.Operator, stories[i].logFile)
+	for _, operator := range chosen {
+		fmt.Printf("\n  # %s logs to %s\n", operator.Operator, node.logFile("fleetops", operator.Operator))
 		for _, command := range operator.Try {
 			fmt.Println("  " + command)
 		}
+		fmt.Printf("  %s doctor\n", operator.Operator)
 	}
+	fmt.Printf("\nhelm install, upgrade and uninstall start, restart and stop the operators here. For example:\n\n"+
+		"  helm upgrade %s charts/%[1]s --namespace fleetops --reuse-values --set log.level=debug\n\n", chosen[0].Operator)
 }
