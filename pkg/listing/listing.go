@@ -1,5 +1,5 @@
 // Package listing is the list subcommand: one row for each object, as a table,
-// as JSON or in a format of the operator's own, with kubectl's flags for choosing namespaces.
+// as JSON or in a format of the operator's own, with kubectl's ways of choosing objects.
 package listing
 
 import (
@@ -15,8 +15,10 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/duration"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -45,6 +47,8 @@ type Column[R Row] struct {
 type List[R Row] struct {
 	// Short is one line for --help.
 	Short string
+	// Example is for --help too.
+	Example string
 	// Noun is what is listed, in the plural.
 	Noun string
 	// Columns follow NAME.
@@ -55,25 +59,34 @@ type List[R Row] struct {
 	Formats map[string]Format[R]
 	// Scheme has the types that Rows reads.
 	Scheme *runtime.Scheme
-	// Rows reads one namespace, or all if that is empty. The order does not matter.
-	Rows func(ctx context.Context, cluster *operator.Connection, namespace client.InNamespace) ([]R, error)
+	// Rows reads the objects that match selector in one namespace, or in all if that is empty. The order does not matter.
+	Rows func(ctx context.Context, cluster *operator.Connection, namespace client.InNamespace, selector client.MatchingLabelsSelector) ([]R, error)
 }
 
 type options struct {
 	all       bool
 	namespace string
 	output    string
+	selector  labels.Selector
+	names     []string
 }
 
-// Command returns `list [-A] [-n NAMESPACE] [-o json]`. The caller may add flags.
+// Command returns `list [NAME...] [-A] [-n NAMESPACE] [-l SELECTOR] [-o json]`. The caller may add flags.
 func (l List[R]) Command() *cobra.Command {
-	var chosen options
+	chosen := options{selector: labels.Everything()}
 	command := &cobra.Command{
-		Use:   "list",
-		Short: l.Short,
-		Args:  cobra.NoArgs,
-		RunE:  func(command *cobra.Command, _ []string) error { return l.run(command, chosen) },
+		Use:     "list [NAME...]",
+		Short:   l.Short,
+		Example: l.Example,
+		RunE: func(command *cobra.Command, names []string) error {
+			chosen.names = names
+			return l.run(command, chosen)
+		},
 	}
+	command.Flags().FuncP("selector", "l", "list only what matches this label `selector`, such as env=prod", func(text string) (err error) {
+		chosen.selector, err = labels.Parse(text)
+		return err
+	})
 	command.Flags().BoolVarP(&chosen.all, "all-namespaces", "A", false, "list in every namespace")
 	command.Flags().StringVarP(&chosen.namespace, "namespace", "n", "", "list in this namespace (default: the kubeconfig's)")
 	command.Flags().StringVarP(&chosen.output, "output", "o", "table", l.describeOutputs())
@@ -100,6 +113,11 @@ func (l List[R]) run(command *cobra.Command, chosen options) error {
 	if chosen.namespace != "" && len(validation.IsDNS1123Label(chosen.namespace)) > 0 {
 		return fmt.Errorf("--namespace %q is not a namespace name", chosen.namespace)
 	}
+	for _, name := range chosen.names {
+		if len(validation.IsDNS1123Subdomain(name)) > 0 {
+			return fmt.Errorf("%q is not the name of an object; a namespace is given with -n", name)
+		}
+	}
 	cluster, err := operator.Connect(command, l.Scheme)
 	if err != nil {
 		return err
@@ -108,11 +126,28 @@ func (l List[R]) run(command *cobra.Command, chosen options) error {
 	if chosen.all {
 		chosen.namespace = ""
 	}
-	rows, err := l.Rows(command.Context(), cluster, client.InNamespace(chosen.namespace))
+	rows, err := l.Rows(command.Context(), cluster, client.InNamespace(chosen.namespace), client.MatchingLabelsSelector{Selector: chosen.selector})
 	if err != nil {
 		return err
 	}
+	if len(chosen.names) > 0 {
+		return l.printNamed(command.OutOrStdout(), command.ErrOrStderr(), rows, chosen)
+	}
 	return l.print(command.OutOrStdout(), command.ErrOrStderr(), rows, chosen)
+}
+
+// printNamed prints the rows that have one of the names. As with kubectl, a name that has none is a finding.
+func (l List[R]) printNamed(out, notes io.Writer, rows []R, chosen options) error {
+	wanted, missing := sets.New(chosen.names...), sets.New(chosen.names...)
+	rows = slices.DeleteFunc(rows, func(row R) bool { return !wanted.Has(row.identity().Name) })
+	for _, row := range rows {
+		missing.Delete(row.identity().Name)
+	}
+	if err := l.print(out, io.Discard, rows, chosen); err != nil || len(missing) == 0 {
+		return err
+	}
+	l.Noun += " named " + strings.Join(sets.List(missing), " or ")
+	return cmp.Or(l.print(io.Discard, notes, nil, options{all: chosen.all, namespace: chosen.namespace}), operator.ErrFinding)
 }
 
 func (l List[R]) print(out, notes io.Writer, rows []R, chosen options) (err error) {

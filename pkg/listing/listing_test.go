@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"fleetops.dev/pkg/operator"
 )
 
 type note struct {
@@ -43,7 +45,7 @@ func TestPrint(t *testing.T) {
 }
 
 func TestBadFlagsFailBeforeConnecting(t *testing.T) {
-	for flag, want := range map[string]string{"-oyaml": `table or json, not "yaml"`, "-na/b": `"a/b" is not a namespace name`} {
+	for flag, want := range map[string]string{"-oyaml": `table or json, not "yaml"`, "a/b": "a namespace is given with -n", "-na/b": `"a/b" is not a namespace name`} {
 		command := notes.Command()
 		command.SilenceErrors, command.SilenceUsage = true, true
 		command.SetArgs([]string{flag})
@@ -71,10 +73,22 @@ func TestFurtherFormats(t *testing.T) {
 
 func TestABadSelectorFailsBeforeConnecting(t *testing.T) {
 	command := notes.Command()
-	new(Selector).AddFlag(command.Flags())
 	command.SilenceErrors, command.SilenceUsage = true, true
 	command.SetArgs([]string{"-l", "env in"})
 	assert.ErrorContains(t, command.Execute(), `invalid argument "env in" for "-l, --selector"`)
+}
+
+func TestNamesChooseRowsAndAMissingOneIsAFinding(t *testing.T) {
+	rows := func() []note { return []note{{Identity{"a", "x"}, "1"}, {Identity{"a", "y"}, "2"}} }
+	var out, stderr strings.Builder
+	require.NoError(t, notes.printNamed(&out, &stderr, rows(), options{namespace: "a", names: []string{"y", "y"}}))
+	assert.Equal(t, "NAME   TEXT\ny      2\n", out.String())
+	assert.Empty(t, stderr.String())
+
+	out.Reset()
+	require.ErrorIs(t, notes.printNamed(&out, &stderr, rows(), options{all: true, output: "json", names: []string{"z", "x", "w"}}), operator.ErrFinding)
+	assert.JSONEq(t, `[{"namespace": "a", "name": "x", "text": "1"}]`, out.String())
+	assert.Equal(t, "No notes named w or z found.\n", stderr.String())
 }
 
 func TestAge(t *testing.T) {
