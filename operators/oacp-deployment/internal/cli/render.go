@@ -37,7 +37,8 @@ whose spec.controlPlaneRef is an OpenshiftAssistedControlPlane. No cluster is co
 
 Problems go to stderr. The exit status is 1 if one of them would stop the operator
 or a field is unknown, and 2 if the input cannot be used.`,
-		Args: cobra.MinimumNArgs(1),
+		Example: "  oacp-deployment render sites/\n  kustomize build sites/edge-1 | oacp-deployment render --strict -",
+		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, paths []string) error {
 			read, err := readFiles(reader, namespace, paths)
 			if err != nil {
