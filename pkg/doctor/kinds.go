@@ -53,7 +53,7 @@ func checkKinds(ctx context.Context, in *Install) (findings []Finding, err error
 		case kind.Optional:
 			findings = append(findings, Pass("%s is not served, and is optional. It comes with %s.", kind.GroupKind, kind.From))
 		default:
-			findings = append(findings, Fail("%s is not served.", kind.GroupKind).Fix("Install %s, which has that CRD.", kind.From))
+			findings = append(findings, Fail("%s is not served.", kind.GroupKind).Fix("Install the CRD, which comes with %s.", kind.From))
 		}
 	}
 	if len(served) > 0 {

@@ -21,7 +21,7 @@ const (
 func Doctor() doctor.Checks {
 	return doctor.Checks{
 		Kinds: []doctor.Kind{
-			{GroupKind: api.VMCKind.GroupKind(), Versions: []string{api.VMCKind.Version}, From: "the vmc-status chart with its CRDs, or Verrazzano", Sharded: doctor.Every},
+			{GroupKind: api.VMCKind.GroupKind(), Versions: []string{api.VMCKind.Version}, From: "Verrazzano, or a running vmc-status with crds.install=true", Sharded: doctor.Every},
 			{GroupKind: api.ClusterKind, Versions: api.ClusterVersions, From: "Cluster API", Optional: true},
 			{GroupKind: api.ClusterClassKind, Versions: api.ClusterVersions, From: "Cluster API", Optional: true},
 		},
