@@ -1,3 +1,12 @@
+records:
+  # One series for each control plane, whichever replica leads.
+  - record: namespace_name:hcp_healthcheck_live:max
+    expr: max by (job, namespace, name) (hcp_healthcheck_live{job="$job"})
+  # The `and` drops a control plane that is gone.
+  - record: namespace_name:hcp_healthcheck_live:avg_over_time1w
+    expr: >-
+      avg_over_time(namespace_name:hcp_healthcheck_live:max{job="$job"}[1w])
+      and on (namespace, name) hcp_healthcheck_ready{job="$job"}
 alerts:
   - alert: HostedControlPlaneNotReady
     expr: max by (namespace, name) (hcp_healthcheck_ready{job="$job"}) == 0
@@ -11,6 +20,12 @@ alerts:
     severity: critical
     summary: The API server of {{ $labels.namespace }}/{{ $labels.name }} does not answer.
     description: At least three probes in a row have failed. The control plane's NotLive Event has the cause.
+  - alert: HostedAPIServerCertificateExpiring
+    expr: min by (namespace, name) (hcp_healthcheck_certificate_expiry_timestamp_seconds{job="$job"}) - time() < 7 * 86400
+    for: 15m
+    severity: warning
+    summary: The API server certificate of {{ $labels.namespace }}/{{ $labels.name }} expires in less than a week.
+    description: Once it or an authority above it has expired, every client that verifies it fails.
   - alert: HostedControlPlaneProbesFailing
     expr: >-
       sum(increase(hcp_healthcheck_probes_total{job="$job", result!="Success"}[10m]))
@@ -28,6 +43,11 @@ panels:
         legend: not ready
       - expr: sum(1 - hcp_healthcheck_live{job="$job"})
         legend: not live
+  - title: Availability over a week
+    unit: percentunit
+    queries:
+      - expr: namespace_name:hcp_healthcheck_live:avg_over_time1w{job="$job"}
+        legend: "{{namespace}}/{{name}}"
   - title: Probes
     unit: ops
     queries:

@@ -9,17 +9,17 @@ interval: 30s
 # Limit for one probe, from the name look-up to the last byte.
 timeout: 10s
 
-# A control plane older than this needs no streak. `0s` is off.
+# A control plane older than this needs one good probe, not a streak. `0s` is off.
 skipAge: 3h
 
 # Time between two probes once the streak has passed. `0s` is off.
 monitorInterval: 1m
 
-# The VpcEndpoint that an AWS control plane waits for, if the cluster has that kind. Empty is off.
+# The VpcEndpoint that an AWS control plane waits for, if it or a VpcEndpointTemplate of that name exists. Empty is off.
 vpcEndpointName: private-hcp
 
-# The verdict of control plane NAME is the ConfigMap NAME-SUFFIX. The default shares
-# its streak with route-monitor-operator.
+# The verdict of control plane NAME is the ConfigMap NAME-SUFFIX. The default is the
+# ConfigMap that route-monitor-operator uses too.
 configMapSuffix: kube-apiserver-rmo-healthcheck
 
 # PEM certificates of authorities to trust besides the system's and each control

@@ -94,7 +94,10 @@ func TestAnUpgradeKeepsStreaksAndVerdicts(t *testing.T) {
 	for i, write := range history.Of(t, probing) {
 		require.Equal(t, 2+i, pods.Count(t, write.Object), "the streak goes on from 1, a probe at a time")
 	}
-	require.Empty(t, history.Of(t, passed), "writes to the verdict that had passed")
+	require.LessOrEqual(t, len(history.Of(t, passed)), 2, "one write for the live label, and one for the certificate's expiry")
+	for _, write := range history.Of(t, passed) {
+		require.Equal(t, "ProbesPassed", write.Object.Field(".data.reason"))
+	}
 }
 
 func TestAnUpgradeKeepsInstallsAndImageSets(t *testing.T) {
@@ -113,12 +116,24 @@ func TestAnUpgradeKeepsInstallsAndImageSets(t *testing.T) {
 
 func TestAnUpgradeKeepsVMCs(t *testing.T) {
 	t.Parallel()
+	// The released chart brings its own CRD.
+	f.RemoveCRDs(t, vmcstatus.OurCRD)
 	operator := installReleased(t, "vmc-status", pods.Discovering)
 	namespace := f.Namespace(t)
 	fleet, units := f.Populate(t, vmcstatus.Suite, namespace, 6)
 	capiCluster, discovered := f.CreateDiscovered(t, namespace)
 
-	upgradeWhileChanging(t, operator, fleet, units, vmcs)
+	// The upgrade adds conditions to each VMC that has a Cluster, so only the objects must stay.
+	history := f.Record(t, namespace, vmcs)
+	operator.UpgradeTo(t, pods.Current)
+	fleet.Exercise(t, f.Cluster, units[0])
+	operator.AwaitRunning(t, pods.Current)
+	f.Await(t, cluster.Definitions.Ref("", vmcstatus.OurCRD.Name()), ".spec.versions[0].selectableFields[0].jsonPath", ".status.state")
+	f.Await(t, discovered, `.status.conditions[?(@.type=="Available")].status`, "True")
+	fleet.Exercise(t, f.Cluster, units[1])
+	for _, change := range history.Changes(t) {
+		require.Equal(t, watch.Modified, change.Type, change.Ref())
+	}
 
 	// The new version knows which VMCs the old one discovered.
 	f.Patch(t, capiCluster, "metadata: {labels: {inventory: null}}")

@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"regexp"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -85,9 +86,9 @@ func TestVerdictsCarryOn(t *testing.T) {
 			servers.trustIn(t, state)
 		}
 	}
-	release := c.Install(t, "hcp-healthcheck", noElection, "monitorInterval: 500ms")
+	release := c.Install(t, "hcp-healthcheck", "monitorInterval: 500ms")
 
-	// While nothing changes, nothing is written. The unfinished streak waits out its interval.
+	// While nothing changes, a verdict only gains the new keys. The unfinished streak waits out its interval.
 	checking := launch(t, release, "--watch-label-selector=checks!=skipped", "--interval=1h")
 	skipping := launch(t, release, "--watch-label-selector=checks=skipped", "--skip-infrastructure-health-check")
 	awaitSum(t, checking, 4, "hcp_healthcheck_ready")
@@ -99,11 +100,31 @@ func TestVerdictsCarryOn(t *testing.T) {
 			require.Positive(t, metrics.Sum("hcp_healthcheck_probes_total", "result="+result), result)
 		}
 	})
-	requireNoWrites(t, checking)
+	for state := range storedReasons {
+		if before[verdict(state)].Field(".data.live") == "" {
+			continue
+		}
+		cluster.Eventually(t, func(t cluster.T) {
+			require.NotEmpty(t, c.Get(t, verdict(state)).Field(".data.certificateExpiryTime"), state)
+		})
+	}
+	for _, write := range landed(t, checking, func(proxy.Request) bool { return true }) {
+		require.NotRegexp(t, `"(ready|reason|live|liveReason|firstReadyTime|lastSuccessTime|fleetops.dev/ready)":|null`, string(write.Body), write.Namespace)
+		require.NotEmpty(t, before[verdict(strings.TrimPrefix(write.Namespace, "hosted-"))].Field(".data.live"), write.Namespace)
+	}
 	require.Empty(t, skipping.Proxy.Writes())
-	before.requireAllUnchanged(t)
-	checking.Kill()
-	skipping.Kill()
+	for ref := range before {
+		if ref.Of != cluster.ConfigMaps {
+			before.requireUnchanged(t, ref)
+		}
+	}
+	require.Equal(t, "1", c.Get(t, verdict("old")).Field(count), "that it was live counts as its one good probe")
+	checking.Stop(t)
+	skipping.Stop(t)
+	upgraded := stored{}
+	for _, state := range []string{"passed", "adopted", "old", "deleting"} {
+		upgraded[verdict(state)] = c.Get(t, verdict(state))
+	}
 
 	// Once every cause is gone, each becomes ready.
 	servers.mended.Store(true)
@@ -132,5 +153,5 @@ func TestVerdictsCarryOn(t *testing.T) {
 	require.Equal(t, "3", before[verdict("probing")].Field(count))
 	toStreak := landed(t, process, func(write proxy.Request) bool { return write.Namespace == "hosted-probing" })
 	require.Len(t, toStreak, 2, "one write for each probe that the streak lacked")
-	before.requireUnchanged(t, verdict("passed"), verdict("adopted"), verdict("old"), verdict("deleting"))
+	upgraded.requireAllUnchanged(t)
 }

@@ -70,6 +70,17 @@ func alertsOf(t *testing.T, operator string) (alerts []alert) {
 	return alerts
 }
 
+type record struct{ Record, Expr string }
+
+func recordsOf(t *testing.T, operator string) (records []record) {
+	var groups []struct{ Rules []record }
+	require.NoError(t, json.Unmarshal([]byte(installed(t, operator, prometheusRules.Stored()).Field(".spec.groups")), &groups))
+	for _, group := range groups[1:] {
+		records = append(records, group.Rules...)
+	}
+	return records
+}
+
 // panelQueries returns the dashboard's queries as Grafana would send them.
 func panelQueries(t *testing.T, operator string) (queries []string) {
 	var configMap corev1.ConfigMap
@@ -118,6 +129,10 @@ func TestEveryQueryParsesAndSelectsWhatTheOperatorExports(t *testing.T) {
 		for _, alert := range alertsOf(t, operator) {
 			queries = append(queries, alert.Expr)
 		}
+		records := recordsOf(t, operator)
+		for _, record := range records {
+			queries = append(queries, record.Expr)
+		}
 		input, err := json.Marshal(queries)
 		require.NoError(t, err)
 		parser := exec.Command("go", "run", "./promql")
@@ -131,6 +146,10 @@ func TestEveryQueryParsesAndSelectsWhatTheOperatorExports(t *testing.T) {
 
 		processes[operator].AwaitLeading(t)
 		exported := labelsBySeries(processes[operator].Metrics(t))
+		for _, record := range records {
+			assert.True(t, model.LegacyValidation.IsValidMetricName(record.Record), record.Record)
+			exported[record.Record] = []string{"job"}
+		}
 		job := installed(t, operator, serviceMonitors.Stored()).Field(`.spec.endpoints[0].relabelings[?(@.targetLabel=="job")].replacement`)
 		for _, selector := range selectors {
 			assert.Equal(t, `job="`+job+`"`, selector.Matchers["job"], selector.Query)

@@ -109,6 +109,9 @@ func TestWatchNamespacesLeavesNoClusterWideRightToANamespacedKind(t *testing.T) 
 			if slices.Equal(rule.Resources, []string{"agentclusterinstalls"}) && slices.Equal(rule.Verbs, []string{"list", "watch"}) {
 				continue // One in any namespace may use a ClusterImageSet that would otherwise be deleted.
 			}
+			if slices.Equal(rule.Resources, []string{"vpcendpointtemplates"}) && slices.Equal(rule.Verbs, []string{"list", "watch"}) {
+				continue // One in any namespace makes a VpcEndpoint for every control plane.
+			}
 			for _, list := range lists {
 				group := list.GroupVersion[:max(0, strings.Index(list.GroupVersion, "/"))]
 				for _, resource := range list.APIResources {

@@ -26,6 +26,7 @@ func main() {
 		Validate:   options.Validate,
 		Scheme:     api.Scheme,
 		Setup:      options.Setup,
-		Commands:   []*cobra.Command{cli.Probe(), cli.List()},
+		Commands:   []*cobra.Command{cli.Probe(), cli.List(), cli.Wait()},
+		Doctor:     cli.Doctor(),
 	})
 }

@@ -22,7 +22,7 @@ type Policy struct {
 // Phase is where a streak stands.
 type Phase uint8
 
-// The phases. Only Passed keeps its count whatever happens.
+// The phases. Only Passed and Shortened keep their count whatever happens.
 const (
 	// Waiting lasts until State.Due.
 	Waiting Phase = iota
@@ -33,8 +33,8 @@ const (
 	NoTarget
 	// Suspended resets the count too.
 	Suspended
-	// Waived means that no streak is needed.
-	Waived
+	// Shortened means that one success was enough.
+	Shortened
 	Passed
 )
 
@@ -50,7 +50,8 @@ type State struct {
 	Phase Phase
 	// Due is when the next check starts, while the phase is Waiting.
 	Due time.Time
-	// Counted says that the step's Check is part of the streak. It is not if the count was edited meanwhile.
+	// Counted says that the step's Check is part of the streak. It is not
+	// if the count was edited meanwhile, or if another process has just counted a success.
 	Counted bool
 
 	lastStart time.Time
@@ -71,8 +72,10 @@ type Input struct {
 	// Stored is as it was just read.
 	Stored Stored
 	// Check is set once the running one has ended.
-	Check                       *Check
-	Suspended, Waived, NoTarget bool
+	Check *Check
+	// Shorten makes one success enough.
+	Shorten             bool
+	Suspended, NoTarget bool
 }
 
 // Step returns the next state. Repeating it from the same previous state gives the same
@@ -80,12 +83,20 @@ type Input struct {
 func (p Policy) Step(previous State, in Input) State {
 	next := State{Stored: in.Stored, lastStart: previous.lastStart}
 	restarted := in.Stored.Count < previous.Count
+	// A success in the future is another clock's mistake.
+	lastSuccess := func() time.Time {
+		if next.LastSuccess.After(in.Now) {
+			return time.Time{}
+		}
+		return next.LastSuccess
+	}
 	if check := in.Check; check != nil && previous.Running() {
 		next.lastStart = check.Started
 		switch {
 		case check.Good && check.Ended.Equal(next.LastSuccess), !check.Good && next.Count == 0:
 			next.Counted = true
 		case next.Count >= p.Successes, restarted:
+		case check.Good && check.Started.Before(lastSuccess().Add(p.Interval)):
 		case check.Good:
 			next.Stored, next.Counted = Stored{Count: next.Count + 1, LastSuccess: check.Ended}, true
 		default:
@@ -94,22 +105,18 @@ func (p Policy) Step(previous State, in Input) State {
 	}
 
 	due := next.lastStart
-	// A success in the future is another clock's mistake.
-	if next.LastSuccess.After(due) && !next.LastSuccess.After(in.Now) {
-		due = next.LastSuccess
+	if lastSuccess().After(due) {
+		due = lastSuccess()
 	}
 	due = due.Add(p.Interval)
 
-	if in.Suspended && next.Count < p.Successes {
-		next.Count = 0
-	}
 	switch {
 	case next.Count >= p.Successes:
 		next.Phase = Passed
-	case in.Waived:
-		next.Phase = Waived
+	case in.Shorten && next.Count > 0:
+		next.Phase = Shortened
 	case in.Suspended:
-		next.Phase = Suspended
+		next.Phase, next.Count = Suspended, 0
 	case previous.Running() && in.Check == nil && !restarted:
 		next.Phase = Checking
 	case in.Now.Before(due):

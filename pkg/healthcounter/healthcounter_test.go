@@ -34,6 +34,7 @@ func TestWhatAFinishedCheckDoesToTheCount(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			previous := healthcounter.State{Stored: healthcounter.Stored{Count: test.before}, Phase: healthcounter.Checking}
+			earlier := now.Add(-policy.Interval)
 			in := healthcounter.Input{
 				Now: now, Stored: healthcounter.Stored{Count: test.stored, LastSuccess: earlier},
 				Check: &healthcounter.Check{Good: test.good, Started: now, Ended: now},
@@ -50,6 +51,21 @@ func TestWhatAFinishedCheckDoesToTheCount(t *testing.T) {
 			assert.Equal(t, got, policy.Step(previous, in), "repeated after the write had landed")
 		})
 	}
+}
+
+func TestASuccessRightAfterAnotherProbersIsNotCounted(t *testing.T) {
+	previous := healthcounter.State{Stored: healthcounter.Stored{Count: 1}, Phase: healthcounter.Checking}
+	stored := healthcounter.Stored{Count: 2, LastSuccess: earlier}
+	got := policy.Step(previous, healthcounter.Input{Now: now, Stored: stored, Check: &healthcounter.Check{Good: true, Started: now, Ended: now}})
+	assert.Equal(t, stored, got.Stored)
+	assert.False(t, got.Counted)
+}
+
+func TestAShortenedStreakNeedsOneSuccessAndKeepsIt(t *testing.T) {
+	assert.Equal(t, healthcounter.Starting, policy.Step(healthcounter.State{}, healthcounter.Input{Now: now, Shorten: true}).Phase)
+	got := policy.Step(healthcounter.State{}, healthcounter.Input{Now: now, Shorten: true, Suspended: true, Stored: healthcounter.Stored{Count: 1}})
+	assert.Equal(t, healthcounter.Shortened, got.Phase)
+	assert.Equal(t, 1, got.Count)
 }
 
 func TestChecksKeepTheirGap(t *testing.T) {

@@ -16,6 +16,9 @@ rules:
     - {apiGroups: [""], resources: [services], resourceNames: [kube-apiserver], verbs: [get, list, watch]}
     {{- with .Values.vpcEndpointName }}
     - {apiGroups: [avo.openshift.io], resources: [vpcendpoints], resourceNames: [{{ toJson . }}], verbs: [list, watch]}
+  cluster:
+    # A template in any namespace makes endpoints in all of them.
+    - {apiGroups: [avo.openshift.io], resources: [vpcendpointtemplates], resourceNames: [{{ toJson . }}], verbs: [list, watch]}
     {{- end }}
 {{- with .Values.extraCA }}
 env:

@@ -46,9 +46,9 @@ func TestListCommand(t *testing.T) {
 	f := readyFixture(t)
 	plane{namespace: f.namespace, name: "ignored", labels: unshared}.create(t, c)
 
-	assert.Regexp(t, `^NAME +READY +REASON +COUNT +LIVE +AGE
-ignored +false +NoVerdict +0 +- +\w+
-main +true +ProbesPassed +3 +true +\w+
+	assert.Regexp(t, `^NAME +READY +REASON +COUNT +LIVE +EXPIRES +AGE
+ignored +false +NoVerdict +0 +- +- +\w+
+main +true +ProbesPassed +3 +true +36\dd +\w+
 $`, c.Command(t, name, "list", "-n", f.namespace).Must(t))
 
 	type row struct {
@@ -74,6 +74,8 @@ func TestBadUsageNamesTheCause(t *testing.T) {
 		`--configmap-suffix "X"`:               {"list", "--configmap-suffix=X"},
 		"holds no PEM certificate":             {"--extra-ca-file=" + examplePath("public.yaml")},
 		"--extra-ca-file: open absent.pem":     {"probe", "a/b", "--extra-ca-file=absent.pem"},
+		"--timeout must be above 0, not 0s":    {"wait", "a/b", "--timeout=0"},
+		`as NAMESPACE/NAME, not ""`:            {"wait"},
 		`as NAMESPACE/NAME, not "main"`:        {"probe", "main"},
 	} {
 		result := cluster.Offline(t, name, "", args...)

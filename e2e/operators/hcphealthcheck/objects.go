@@ -1,6 +1,7 @@
 package hcphealthcheck
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -21,11 +22,14 @@ const (
 	countAnnotation = "routemonitor.managed.openshift.io/successful-healthchecks"
 	ownerAnnotation = "fleetops.dev/owner-uid"
 	readyLabel      = "fleetops.dev/ready"
+	liveLabel       = "fleetops.dev/live"
 )
 
 var (
 	controlPlanes = cluster.HostedControlPlanes.Stored()
 	vpcEndpoints  = cluster.VpcEndpoints.Stored()
+
+	vpcEndpointTemplates = cluster.CRD{Group: "avo.openshift.io", Versions: []string{"v1alpha2"}, Kind: "VpcEndpointTemplate", Plural: "vpcendpointtemplates"}
 )
 
 // plane describes a HostedControlPlane that is available.
@@ -38,6 +42,8 @@ type plane struct {
 	finalizers []string
 	// machineNetwork replaces the example's CIDR.
 	machineNetwork string
+	// trustBundle names spec.additionalTrustBundle.
+	trustBundle string
 }
 
 func (p plane) ref() cluster.Ref { return controlPlanes.Ref(p.namespace, p.name) }
@@ -53,6 +59,9 @@ func (p plane) create(t cluster.T, c *cluster.Cluster) cluster.Object {
 	if p.machineNetwork != "" {
 		networks := []any{map[string]any{"cidr": p.machineNetwork}}
 		require.NoError(t, unstructured.SetNestedSlice(object.Object, networks, "spec", "networking", "machineNetwork"))
+	}
+	if p.trustBundle != "" {
+		require.NoError(t, unstructured.SetNestedField(object.Object, p.trustBundle, "spec", "additionalTrustBundle", "name"))
 	}
 	object.SetNamespace(p.namespace)
 	object.SetName(p.name)
@@ -154,7 +163,8 @@ func editCount(t cluster.T, c *cluster.Cluster, plane cluster.Ref, value string)
 
 // summary is a verdict in one line, such as "ready=true reason=ProbesPassed count=3 live=true".
 func summary(verdict cluster.Object) string {
-	parts := []string{"ready=" + verdict.Field(".data.ready"), "reason=" + verdict.Field(".data.reason"), "count=" + verdict.GetAnnotations()[countAnnotation]}
+	countKey := cmp.Or(verdict.Field(".data.countKey"), countAnnotation)
+	parts := []string{"ready=" + verdict.Field(".data.ready"), "reason=" + verdict.Field(".data.reason"), "count=" + verdict.GetAnnotations()[countKey]}
 	for _, key := range []string{"live", "liveReason"} {
 		if value := verdict.Field(".data." + key); value != "" {
 			parts = append(parts, key+"="+value)
@@ -169,6 +179,7 @@ func verdictIs(t cluster.T, c *cluster.Cluster, plane cluster.Ref, want string) 
 	verdict := c.Get(t, verdictOf(plane))
 	require.Equal(t, want, summary(verdict), verdict.Field(".data.message"))
 	require.Equal(t, verdict.Field(".data.ready"), verdict.GetLabels()[readyLabel])
+	require.Equal(t, verdict.Field(".data.live"), verdict.GetLabels()[liveLabel])
 	return verdict
 }
 

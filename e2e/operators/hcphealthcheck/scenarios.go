@@ -50,7 +50,7 @@ func streakSteps(t cluster.T, c *cluster.Cluster, namespace string) []suite.Step
 func privateSteps(_ cluster.T, c *cluster.Cluster, namespace string) []suite.Step {
 	p := plane{namespace: namespace, name: "main", awsAccess: "Private"}
 	return []suite.Step{{
-		Name: "a private control plane is created", Do: func(t cluster.T) { p.create(t, c) },
+		Name: "a private control plane is created", Do: func(t cluster.T) { setVpcEndpoint(t, c, namespace, "pending"); p.create(t, c) },
 		Settled: settlesAs(c, p, "ready=false reason=NoEndpoint count=0"),
 	}, {
 		Name: "it gets its Service", Do: func(t cluster.T) { serveService(t, c, namespace, http.StatusOK) },

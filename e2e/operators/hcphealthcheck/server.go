@@ -1,6 +1,7 @@
 package hcphealthcheck
 
 import (
+	"cmp"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
@@ -15,6 +16,7 @@ import (
 	"net/netip"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -37,7 +39,7 @@ func issue(template *x509.Certificate, authority *tls.Certificate) *tls.Certific
 	if authority == nil {
 		authority = &tls.Certificate{Leaf: template, PrivateKey: key}
 	}
-	template.NotBefore, template.NotAfter = time.Now().Add(-time.Hour), time.Now().AddDate(1, 0, 0)
+	template.NotBefore, template.NotAfter = time.Now().Add(-time.Hour), cmp.Or(template.NotAfter, time.Now().AddDate(1, 0, 0))
 	der, err := x509.CreateCertificate(rand.Reader, template, authority.Leaf, key.Public(), authority.PrivateKey)
 	if err != nil {
 		panic(err)
@@ -60,7 +62,10 @@ func authorityPEM() string {
 
 // server stands in for a hosted API server.
 type server struct {
-	address netip.AddrPort
+	address     netip.AddrPort
+	certificate atomic.Pointer[tls.Certificate]
+	// body, if set, gives the text of each answer.
+	body atomic.Pointer[func() string]
 
 	mu      sync.Mutex
 	status  int
@@ -76,9 +81,13 @@ func startServer(t cluster.T, ip string, status int, names ...string) *server {
 	if len(names) == 0 {
 		template.IPAddresses = []net.IP{net.ParseIP(ip)}
 	}
-	listener, err := tls.Listen("tcp", net.JoinHostPort(ip, "0"), &tls.Config{Certificates: []tls.Certificate{*issue(template, authority())}})
+	s := &server{status: status, changed: make(chan struct{})}
+	s.certificate.Store(issue(template, authority()))
+	listener, err := tls.Listen("tcp", net.JoinHostPort(ip, "0"), &tls.Config{
+		GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return s.certificate.Load(), nil },
+	})
 	require.NoError(t, err)
-	s := &server{address: netip.MustParseAddrPort(listener.Addr().String()), status: status, changed: make(chan struct{})}
+	s.address = netip.MustParseAddrPort(listener.Addr().String())
 	routes := http.NewServeMux()
 	routes.Handle("GET /livez", s)
 	web := &http.Server{Handler: routes, ErrorLog: log.New(io.Discard, "", 0)}
@@ -97,6 +106,9 @@ func (s *server) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		s.mu.Unlock()
 		if status != hang {
 			w.WriteHeader(status)
+			if body := s.body.Load(); body != nil {
+				_, _ = io.WriteString(w, (*body)())
+			}
 			return
 		}
 		select {

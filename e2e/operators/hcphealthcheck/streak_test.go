@@ -102,12 +102,43 @@ func TestRemovingTheCountRestartsTheStreak(t *testing.T) {
 	assert.Equal(t, firstReady, f.await(passed).Field(".data.firstReadyTime"))
 }
 
-func TestAgePassesTheStreakWithNoEvent(t *testing.T) {
-	f := newFixture(t, http.StatusServiceUnavailable)
+func TestAgeShortensTheStreakWithNoEvent(t *testing.T) {
+	f := newFixture(t, http.StatusOK)
 	f.ownOperator("--skip-age=3s", "--interval=1h", "--monitor-interval=0")
 	f.create(t, c)
-	f.await("ready=true reason=AssumedByAge count=0")
-	assert.LessOrEqual(t, len(f.probed()), 1)
+	f.await("ready=true reason=AssumedByAge count=1")
+	assert.Len(t, f.probed(), 1)
+}
+
+func TestAgeOpensNoGateForAControlPlaneThatNeverAnswered(t *testing.T) {
+	f := newFixture(t, http.StatusInternalServerError)
+	f.ownOperator("--skip-age=1ms")
+	f.create(t, c)
+	f.awaitProbes(4)
+	assert.Empty(t, f.await(badStatus).Field(".data.firstReadyTime"))
+	f.answer(http.StatusOK)
+	f.await("ready=true reason=AssumedByAge count=1 live=true")
+}
+
+func TestAVerdictThatRestedOnAgeAloneLastsUntilItsFirstProbe(t *testing.T) {
+	for status, want := range map[int]string{http.StatusOK: "ready=true reason=AssumedByAge count=1", http.StatusInternalServerError: badStatus} {
+		t.Run(http.StatusText(status), func(t *testing.T) {
+			f := newFixture(t, hang)
+			f.labels = unshared
+			f.create(t, c)
+			leaveCount(t, c, f.ref(), "0")
+			c.Patch(t, verdictOf(f.ref()), `data: {ready: "true", reason: AssumedByAge,
+  message: "The control plane is older than --skip-age, so it needs no streak of good probes"}`)
+			process := f.ownOperator("--skip-age=1ms", "--monitor-interval=0", "--timeout=1h")
+			f.awaitProbes(1)
+			f.await("ready=true reason=AssumedByAge count=0")
+			for _, write := range f.writes(process) {
+				assert.NotContains(t, string(write.Body), "false")
+			}
+			f.answer(status)
+			f.await(want)
+		})
+	}
 }
 
 func TestTrustFollowsTheRootCA(t *testing.T) {

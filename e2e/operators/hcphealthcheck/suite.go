@@ -28,7 +28,7 @@ const (
 // Suite describes the operator.
 var Suite = suite.Suite{
 	Operator: name,
-	CRDs:     []cluster.CRD{cluster.HostedControlPlanes, cluster.VpcEndpoints},
+	CRDs:     []cluster.CRD{cluster.HostedControlPlanes, cluster.VpcEndpoints, vpcEndpointTemplates},
 	Values:   "{successes: 3, interval: 150ms, monitorInterval: 2s}",
 	Demo:     demo,
 	Try: []string{

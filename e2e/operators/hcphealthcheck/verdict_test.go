@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"fleetops.dev/e2e/cluster"
 	"fleetops.dev/e2e/proxy"
@@ -58,6 +59,22 @@ func TestEarlierControlPlanesVerdictStartsAfresh(t *testing.T) {
 	f.await(passed)
 }
 
+func TestCollectingARestoredVerdictRestartsNoStreak(t *testing.T) {
+	f := newFixture(t, http.StatusOK)
+	backedUp := metav1.OwnerReference{APIVersion: controlPlanes.APIVersion, Kind: controlPlanes.Kind, Name: f.name, UID: "backed-up", Controller: new(true)}
+	leaveCount(t, c, f.ref(), "3", backedUp)
+	f.ownOperator("--monitor-interval=0")
+	restored := f.create(t, c)
+	before := f.await("ready=true reason=ProbesPassed count=3")
+
+	// As the garbage collector does, since the owner is gone.
+	c.Delete(t, verdictOf(f.ref()))
+	after := f.await("ready=true reason=ProbesPassed count=3")
+	assert.Equal(t, before.Field(".data"), after.Field(".data"))
+	assert.Equal(t, restored.GetUID(), after.GetOwnerReferences()[0].UID)
+	assert.Len(t, f.probed(), 3)
+}
+
 func TestUnownedBypassIsAdoptedWithNoProbe(t *testing.T) {
 	f := newFixture(t, http.StatusServiceUnavailable)
 	f.ownOperator("--monitor-interval=0")
@@ -88,7 +105,7 @@ func TestEditsAreUndoneAndOtherKeysKept(t *testing.T) {
 metadata: {labels: {app.kubernetes.io/managed-by: null, fleetops.dev/ready: "false", team: blue}, annotations: {ticket: "7"}}
 data: {ready: "false", reason: Timeout, message: edited, note: kept}`)
 	verdict := f.await(passed)
-	assert.Equal(t, map[string]string{"app.kubernetes.io/managed-by": name, readyLabel: "true", "team": "blue"}, verdict.GetLabels())
+	assert.Equal(t, map[string]string{"app.kubernetes.io/managed-by": name, readyLabel: "true", liveLabel: "true", "team": "blue"}, verdict.GetLabels())
 	assert.Equal(t, []string{message, "kept", "7"}, []string{verdict.Field(".data.message"), verdict.Field(".data.note"), verdict.GetAnnotations()["ticket"]})
 
 	f.answer(http.StatusServiceUnavailable)
@@ -126,22 +143,24 @@ func TestFailedWritesLoseNoProbeAndCountNoneTwice(t *testing.T) {
 	assert.Len(t, f.probed(), 3)
 }
 
-// HyperShift's CRD admits this CIDR and its Go type does not, which would keep a plain informer from syncing.
 func TestUndecodableControlPlaneFailsAlone(t *testing.T) {
 	f := newFixture(t, http.StatusOK)
 	f.labels = unshared
-	bad := f.plane
-	bad.name, bad.machineNetwork = "bad", "999.0.0.0/8"
-	bad.create(t, c)
+	// HyperShift's CRD admits this CIDR and its Go type does not, which would keep a plain informer from syncing.
+	f.machineNetwork = "999.0.0.0/8"
 	f.create(t, c)
+	bad := f.plane
+	bad.name = "bad"
+	broken := bad.create(t, c)
+	require.NoError(t, unstructured.SetNestedField(broken.Object, "six", "status", "controlPlaneEndpoint", "port"))
+	c.Store(t, broken)
 	f.ownOperator()
 
 	f.await(passed)
-	assert.Contains(t, c.AwaitEvent(t, bad.ref(), "Unreadable").Note, "spec.networking.machineNetwork.0.cidr")
+	assert.Contains(t, c.AwaitEvent(t, bad.ref(), "Unreadable").Note, "status.controlPlaneEndpoint.port")
 	assert.False(t, c.Exists(t, verdictOf(bad.ref())))
 
 	c.Delete(t, bad.ref())
-	bad.machineNetwork = "10.0.0.0/8"
 	bad.create(t, c)
 	awaitVerdict(t, c, bad.ref(), passed)
 }
@@ -206,6 +225,7 @@ func TestOneEventForEachReasonAndMetricsThatGoWithTheControlPlane(t *testing.T) 
 func TestAvailabilityAndVpcEndpointStayInForce(t *testing.T) {
 	f := newFixture(t, http.StatusOK)
 	f.awsAccess = "PublicAndPrivate"
+	setVpcEndpoint(t, c, f.namespace, "pending")
 	f.create(t, c)
 	f.await(vpcPending)
 	setVpcEndpoint(t, c, f.namespace, "Available")

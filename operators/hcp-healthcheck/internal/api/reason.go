@@ -36,6 +36,11 @@ func (r Reason) IsReady() bool { return r == ProbesPassed || r == AssumedByAge |
 // IsProbeFailure reports whether the reason is a failed probe's.
 func (r Reason) IsProbeFailure() bool { return slices.Contains(ProbeFailures, r) }
 
+// IsAboutVpcEndpoint reports whether the reason is a VpcEndpoint's.
+func (r Reason) IsAboutVpcEndpoint() bool {
+	return r == VpcEndpointPending || r == VpcEndpointFailed || r == VpcEndpointUnknown
+}
+
 // IsAlarming reports whether the reason deserves a Warning.
 func (r Reason) IsAlarming() bool {
 	return r.IsProbeFailure() || r == VpcEndpointFailed || r == VpcEndpointUnknown

@@ -2,8 +2,6 @@ package api
 
 import (
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"fleetops.dev/pkg/annotation"
 	"fleetops.dev/pkg/kube"
@@ -11,9 +9,10 @@ import (
 
 // The names that HyperShift uses in a control plane's namespace.
 const (
-	ServiceName = "kube-apiserver"
-	RootCAName  = "root-ca"
-	rootCAKey   = "ca.crt"
+	ServiceName    = "kube-apiserver"
+	RootCAName     = "root-ca"
+	rootCAKey      = "ca.crt"
+	trustBundleKey = "ca-bundle.crt"
 )
 
 // TrimService keeps the cluster IP and the first port.
@@ -35,29 +34,10 @@ func RootCA(configMap *corev1.ConfigMap) string {
 	return configMap.Data[rootCAKey]
 }
 
-// VpcEndpoint has the one field that is read of aws-vpce-operator's kind.
-type VpcEndpoint struct {
-	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata"`
-
-	Status struct {
-		State string `json:"status"`
-	} `json:"status"`
+// TrustBundle returns the PEM text of a control plane's additionalTrustBundle. configMap may be nil.
+func TrustBundle(configMap *corev1.ConfigMap) string {
+	if configMap == nil {
+		return ""
+	}
+	return configMap.Data[trustBundleKey]
 }
-
-// UnmarshalJSON leaves a state that is no string empty, which counts as pending.
-func (v *VpcEndpoint) UnmarshalJSON(data []byte) error {
-	type fields VpcEndpoint
-	_ = kube.Decode(data, (*fields)(v))
-	return nil
-}
-
-// DeepCopyObject implements runtime.Object.
-func (v *VpcEndpoint) DeepCopyObject() runtime.Object {
-	out := *v
-	v.DeepCopyInto(&out.ObjectMeta)
-	return &out
-}
-
-// Trim drops what is never read.
-func (v *VpcEndpoint) Trim() { v.ObjectMeta = kube.Identity(v.ObjectMeta) }

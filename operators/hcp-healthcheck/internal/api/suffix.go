@@ -12,9 +12,12 @@ import (
 // Suffix follows a control plane's name in the name of its verdict.
 type Suffix string
 
+// SharedSuffix names the ConfigMap that route-monitor-operator keeps its count in.
+const SharedSuffix Suffix = "kube-apiserver-rmo-healthcheck"
+
 // AddFlag adds --configmap-suffix.
 func (s *Suffix) AddFlag(flags *pflag.FlagSet) {
-	flags.StringVar((*string)(s), "configmap-suffix", "kube-apiserver-rmo-healthcheck", "the verdict of control plane NAME is the ConfigMap NAME-SUFFIX")
+	flags.StringVar((*string)(s), "configmap-suffix", string(SharedSuffix), "the verdict of control plane NAME is the ConfigMap NAME-SUFFIX")
 }
 
 // Validate checks the flag.

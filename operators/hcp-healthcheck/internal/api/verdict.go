@@ -2,28 +2,19 @@ package api
 
 import (
 	"maps"
-	"slices"
-	"strings"
-
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/types"
 
 	"fleetops.dev/pkg/annotation"
-	"fleetops.dev/pkg/kube"
 )
-
-// Operator is the name that verdicts are labelled with.
-const Operator = "hcp-healthcheck"
-
-// Labelled selects the verdicts that this operator has made or adopted.
-var Labelled = labels.SelectorFromSet(labels.Set{string(annotation.ManagedBy): Operator})
 
 // Verdict is what is published about one control plane, in a ConfigMap beside it.
 type Verdict struct {
-	// Count is stored in an annotation, and the rest as the ConfigMap's data.
-	Count           int
+	// Count and Leaseless are stored in annotations, and the rest as the ConfigMap's data.
+	Count int
+	// Leaseless says that the operator runs without leader election, so no Lease shows whether it is running.
+	Leaseless bool
+	// OwnCount says that Count is kept apart from route-monitor-operator's.
+	OwnCount bool
+
 	Ready           string
 	Reason          Reason
 	Message         string
@@ -31,6 +22,9 @@ type Verdict struct {
 	FirstReadyTime  string
 	Live            string
 	LiveReason      Reason
+	// FailedChecks names the /livez checks behind Reason or LiveReason.
+	FailedChecks          string
+	CertificateExpiryTime string
 }
 
 // The values of Ready and Live.
@@ -42,81 +36,31 @@ const (
 func verdictIn(data map[string]string) Verdict {
 	return Verdict{
 		Ready: data["ready"], Reason: Reason(data["reason"]), Message: data["message"],
-		LastSuccessTime: data["lastSuccessTime"], FirstReadyTime: data["firstReadyTime"], Live: data["live"], LiveReason: Reason(data["liveReason"]),
+		LastSuccessTime: data["lastSuccessTime"], FirstReadyTime: data["firstReadyTime"],
+		Live: data["live"], LiveReason: Reason(data["liveReason"]),
+		FailedChecks: data["failedChecks"], CertificateExpiryTime: data["certificateExpiryTime"],
+		OwnCount: data["countKey"] != "",
 	}
 }
 
 func (v Verdict) data() map[string]string {
 	data := map[string]string{
 		"ready": v.Ready, "reason": string(v.Reason), "message": v.Message,
-		"lastSuccessTime": v.LastSuccessTime, "firstReadyTime": v.FirstReadyTime, "live": v.Live, "liveReason": string(v.LiveReason),
+		"lastSuccessTime": v.LastSuccessTime, "firstReadyTime": v.FirstReadyTime,
+		"live": v.Live, "liveReason": string(v.LiveReason),
+		"failedChecks": v.FailedChecks, "certificateExpiryTime": v.CertificateExpiryTime,
+	}
+	// Without this, a count that was removed to restart the streak would look like one that has yet to move.
+	if v.OwnCount {
+		data["countKey"] = string(v.counter())
 	}
 	maps.DeleteFunc(data, func(_, value string) bool { return value == "" })
 	return data
 }
 
-// NewConfigMap returns an empty one that is deleted with its control plane.
-func NewConfigMap(key types.NamespacedName, plane *HostedControlPlane) *corev1.ConfigMap {
-	apiVersion, kind := HostedControlPlaneKind.ToAPIVersionAndKind()
-	owner := metav1.OwnerReference{APIVersion: apiVersion, Kind: kind, Name: plane.Name, UID: plane.UID, Controller: new(true)}
-	return &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name, OwnerReferences: []metav1.OwnerReference{owner}}}
-}
-
-// TrimVerdict drops other people's keys, which a merge patch therefore leaves alone.
-func TrimVerdict(configMap *corev1.ConfigMap) {
-	meta := kube.Identity(configMap.ObjectMeta)
-	meta.Labels = annotation.Only(configMap.Labels, annotation.ManagedBy, annotation.VerdictReady)
-	meta.Annotations = annotation.Only(configMap.Annotations, annotation.OwnerUID, annotation.Key(annotation.SuccessfulHealthchecks))
-	meta.OwnerReferences = slices.DeleteFunc(configMap.OwnerReferences, func(owner metav1.OwnerReference) bool {
-		return owner.Controller == nil || !*owner.Controller
-	})
-	*configMap = corev1.ConfigMap{ObjectMeta: meta, Data: verdictIn(configMap.Data).data()}
-}
-
-// WithVerdict returns a copy of a trimmed or new ConfigMap that holds plane's verdict, and whether the two differ.
-func WithVerdict(configMap *corev1.ConfigMap, plane *HostedControlPlane, verdict Verdict) (wanted *corev1.ConfigMap, differs bool) {
-	wanted = new(*configMap)
-	wanted.Labels = map[string]string{string(annotation.ManagedBy): Operator, string(annotation.VerdictReady): verdict.Ready}
-	wanted.Annotations = map[string]string{string(annotation.OwnerUID): string(plane.UID)}
-	annotation.SuccessfulHealthchecks.Set(wanted.Annotations, verdict.Count)
-	wanted.Data = verdict.data()
-	same := maps.Equal(wanted.Data, configMap.Data) && maps.Equal(wanted.Labels, configMap.Labels) && maps.Equal(wanted.Annotations, configMap.Annotations)
-	return wanted, !same
-}
-
-// Claim says whose a ConfigMap with a verdict's name is.
-type Claim int
-
-// The claims on a ConfigMap.
-const (
-	Absent Claim = iota
-	// Ours is about this control plane, whoever made it.
-	Ours
-	// Inherited is about another control plane of the same name.
-	Inherited
-	// Foreign is controlled by something else.
-	Foreign
-)
-
-// VerdictAbout returns what configMap, which may be nil, says about plane. That is nothing unless the claim is Ours.
-func VerdictAbout(plane metav1.Object, configMap *corev1.ConfigMap) (Verdict, Claim) {
-	if configMap == nil {
-		return Verdict{}, Absent
+func (v Verdict) counter() annotation.Counter {
+	if v.OwnCount {
+		return annotation.SuccessfulProbes
 	}
-	uid := annotation.OwnerUID.Get(configMap)
-	if owner := metav1.GetControllerOfNoCopy(configMap); owner != nil {
-		isControlPlane := strings.HasPrefix(owner.APIVersion, HostedControlPlaneKind.Group+"/") && owner.Kind == HostedControlPlaneKind.Kind
-		if !isControlPlane || owner.Name != plane.GetName() {
-			return Verdict{}, Foreign
-		}
-		if uid == "" {
-			uid = string(owner.UID)
-		}
-	}
-	if uid != "" && uid != string(plane.GetUID()) {
-		return Verdict{}, Inherited
-	}
-	verdict := verdictIn(configMap.Data)
-	verdict.Count = annotation.SuccessfulHealthchecks.Get(configMap)
-	return verdict, Ours
+	return annotation.SuccessfulHealthchecks
 }

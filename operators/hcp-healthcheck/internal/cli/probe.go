@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/duration"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -23,6 +24,9 @@ import (
 	"fleetops.dev/pkg/report"
 )
 
+// expiryWarning is also when the chart's alert fires.
+const expiryWarning = 7 * 24 * time.Hour
+
 // Probe returns the probe subcommand.
 func Probe() *cobra.Command {
 	var options probe.Options
@@ -32,6 +36,7 @@ func Probe() *cobra.Command {
 		Long: "Probe one control plane now, as the operator would, and write nothing.\n\n" +
 			"The probe starts from this machine, so one that goes to a Service must run inside the cluster.\n" +
 			"The exit status is 0 for a good probe, 1 for a failed one, and 2 if the control plane cannot be read.",
+		Example: "  hcp-healthcheck probe clusters-edge/edge",
 		RunE: func(command *cobra.Command, args []string) error {
 			key, err := parseKey(args)
 			if err != nil {
@@ -79,7 +84,7 @@ func probeOnce(ctx context.Context, reader client.Reader, prober *probe.Prober, 
 			return err
 		}
 	}
-	rootCA, err := kube.Get[corev1.ConfigMap](ctx, reader, client.ObjectKey{Namespace: key.Namespace, Name: api.RootCAName})
+	trust, err := readTrust(ctx, reader, plane)
 	if err != nil {
 		return err
 	}
@@ -92,12 +97,13 @@ func probeOnce(ctx context.Context, reader client.Reader, prober *probe.Prober, 
 	} else {
 		line("Target", target.String())
 		line("Chosen", target.Why)
-		result := prober.Probe(ctx, target, api.RootCA(rootCA))
+		result := prober.Probe(ctx, target, trust)
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
 		describe(result, line)
 		failure = result.Failure
+		failure.Message = rules.WithChecks(failure.Message, result.FailedChecks)
 	}
 	if failure.Found() {
 		line("Result", string(failure.Reason)+": "+failure.Message)
@@ -107,18 +113,27 @@ func probeOnce(ctx context.Context, reader client.Reader, prober *probe.Prober, 
 	return nil
 }
 
+func readTrust(ctx context.Context, reader client.Reader, plane *api.HostedControlPlane) (probe.Trust, error) {
+	rootCA, err := kube.Get[corev1.ConfigMap](ctx, reader, client.ObjectKey{Namespace: plane.Namespace, Name: api.RootCAName})
+	var bundle *corev1.ConfigMap
+	if key, named := plane.TrustBundleKey(); named && err == nil {
+		bundle, err = kube.Get[corev1.ConfigMap](ctx, reader, key)
+	}
+	return probe.Trust{RootCA: api.RootCA(rootCA), AdditionalBundle: api.TrustBundle(bundle)}, err
+}
+
 func describe(result probe.Result, line func(label, text string)) {
 	if result.Proxy != nil {
 		line("Proxy", result.Proxy.Host)
 	}
 	switch session := result.TLS; {
 	case session != nil:
-		roots := "the system roots or --extra-ca-file"
-		if session.ByRootCA {
-			roots = api.RootCAName
-		}
 		line("TLS", fmt.Sprintf("%s, verified by %s, issued by %s, expires %s",
-			tls.VersionName(session.Version), roots, cmp.Or(session.Issuer, "an unnamed authority"), session.NotAfter.Format(time.DateOnly)))
+			tls.VersionName(session.Version), session.VerifiedBy, cmp.Or(session.Issuer, "an unnamed authority"),
+			result.CertificateExpiry.Format(time.DateOnly)))
+		if left := time.Until(result.CertificateExpiry); left < expiryWarning {
+			line("Note", "the certificate expires in "+duration.HumanDuration(left))
+		}
 	case result.Failure.Reason == api.TLSError:
 		line("TLS", "failed")
 	default:

@@ -24,20 +24,21 @@ func (r *Reconciler) report(plane *api.HostedControlPlane, s *state, decision ru
 	s.lastReported = &verdict
 	r.metrics.publish(client.ObjectKeyFromObject(plane), verdict)
 
+	newChecks := verdict.FailedChecks != "" && verdict.FailedChecks != before.FailedChecks
 	switch {
-	case verdict.Reason == before.Reason:
+	case verdict.Reason == before.Reason && (verdict.Reason != api.BadStatus || !newChecks):
 	case verdict.Reason.IsAlarming():
 		r.events.Warning(plane, string(verdict.Reason), verdict.Message)
 	default:
 		r.events.Normal(plane, string(verdict.Reason), verdict.Message)
 	}
 	switch {
-	case verdict.Live == before.Live && verdict.LiveReason == before.LiveReason:
+	case verdict.Live == before.Live && verdict.LiveReason == before.LiveReason && !newChecks:
 	case verdict.Live == api.True:
 		r.events.Normal(plane, "Live", "The API server answers")
 	case verdict.Live == api.False:
 		cause := cmp.Or(decision.Memory.LiveFailure().Message, "the API server does not answer")
-		r.events.Warning(plane, "NotLive", string(verdict.LiveReason)+": "+cause)
+		r.events.Warning(plane, "NotLive", string(verdict.LiveReason)+": "+rules.WithChecks(cause, verdict.FailedChecks))
 	}
 }
 

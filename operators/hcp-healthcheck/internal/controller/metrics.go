@@ -2,6 +2,7 @@ package controller
 
 import (
 	"cmp"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"k8s.io/apimachinery/pkg/types"
@@ -14,10 +15,10 @@ import (
 const goodProbe api.Reason = "Success"
 
 type metrics struct {
-	ready, live *prometheus.GaugeVec
-	probes      *prometheus.CounterVec
-	duration    prometheus.Histogram
-	inFlight    prometheus.Gauge
+	ready, live, expiry *prometheus.GaugeVec
+	probes              *prometheus.CounterVec
+	duration            prometheus.Histogram
+	inFlight            prometheus.Gauge
 }
 
 func newMetrics(mgr *operator.Manager) *metrics {
@@ -28,6 +29,10 @@ func newMetrics(mgr *operator.Manager) *metrics {
 		}, perPlane),
 		live: prometheus.NewGaugeVec(prometheus.GaugeOpts{
 			Name: "hcp_healthcheck_live", Help: "1 if the API server answers, 0 after three failures in a row. Absent until the streak has passed.",
+		}, perPlane),
+		expiry: prometheus.NewGaugeVec(prometheus.GaugeOpts{
+			Name: "hcp_healthcheck_certificate_expiry_timestamp_seconds",
+			Help: "When the first certificate in the API server's chain expires. Absent until the streak has passed.",
 		}, perPlane),
 		probes: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: "hcp_healthcheck_probes_total", Help: "Probes that have ended, by result.",
@@ -42,7 +47,7 @@ func newMetrics(mgr *operator.Manager) *metrics {
 	for _, result := range append([]api.Reason{goodProbe}, api.ProbeFailures...) {
 		m.probes.WithLabelValues(string(result))
 	}
-	mgr.RegisterMetrics(m.ready, m.live, m.probes, m.duration, m.inFlight)
+	mgr.RegisterMetrics(m.ready, m.live, m.expiry, m.probes, m.duration, m.inFlight)
 	return m
 }
 
@@ -58,10 +63,16 @@ func (m *metrics) publish(plane types.NamespacedName, verdict api.Verdict) {
 	} else {
 		m.live.WithLabelValues(plane.Namespace, plane.Name).Set(oneIfTrue(verdict.Live))
 	}
+	if expiry, err := time.Parse(time.RFC3339, verdict.CertificateExpiryTime); err != nil {
+		m.expiry.DeleteLabelValues(plane.Namespace, plane.Name)
+	} else {
+		m.expiry.WithLabelValues(plane.Namespace, plane.Name).Set(float64(expiry.Unix()))
+	}
 }
 
 func (m *metrics) forget(plane types.NamespacedName) {
 	m.ready.DeleteLabelValues(plane.Namespace, plane.Name)
+	m.expiry.DeleteLabelValues(plane.Namespace, plane.Name)
 	m.live.DeleteLabelValues(plane.Namespace, plane.Name)
 }
 

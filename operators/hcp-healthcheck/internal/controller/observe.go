@@ -43,20 +43,33 @@ func (r *Reconciler) isCurrent(ctx context.Context, cached *api.HostedControlPla
 	return live.UID == cached.UID && live.DeletionTimestamp.Equal(cached.DeletionTimestamp), nil
 }
 
-// observe gathers what is in plane's namespace, from the caches.
-func (r *Reconciler) observe(ctx context.Context, plane *api.HostedControlPlane) (in rules.Inputs, rootCA string, err error) {
-	named := func(name string) client.ObjectKey { return client.ObjectKey{Namespace: plane.Namespace, Name: name} }
-	in.Plane, in.VPC.Served = plane, r.vpcEndpointsServed
+// observe gathers what plane's verdict depends on, from the caches.
+func (r *Reconciler) observe(ctx context.Context, plane *api.HostedControlPlane) (in rules.Inputs, err error) {
+	in.Plane = plane
 	if rules.WhyService(plane) != "" {
-		if in.Service, err = kube.Get[corev1.Service](ctx, r.client, named(api.ServiceName)); err != nil {
-			return in, "", err
+		in.Service, err = kube.Get[corev1.Service](ctx, r.client, client.ObjectKey{Namespace: plane.Namespace, Name: api.ServiceName})
+	}
+	if err == nil && r.policy.NeedsVPC(plane) {
+		in.VPC, err = r.observeVPC(ctx, plane.Namespace)
+	}
+	return in, err
+}
+
+func (r *Reconciler) observeVPC(ctx context.Context, namespace string) (vpc rules.VPC, err error) {
+	vpc.Hidden = r.vpcKinds.hidden
+	if r.vpcKinds.endpoints {
+		vpc.Endpoint, err = kube.Get[api.VpcEndpoint](ctx, r.client, client.ObjectKey{Namespace: namespace, Name: r.policy.VpcEndpointName})
+	}
+	if err != nil || vpc.Endpoint != nil || !r.vpcKinds.templates {
+		return vpc, err
+	}
+	// The cache holds only templates with the endpoint's name.
+	var templates kube.List[api.VpcEndpointTemplate]
+	err = r.client.List(ctx, &templates)
+	for _, template := range templates.Items {
+		if template.MakesEndpoints() && (vpc.Template == nil || template.Namespace < vpc.Template.Namespace) {
+			vpc.Template = &template
 		}
 	}
-	if in.VPC.Served && r.policy.NeedsVPC(plane) {
-		if in.VPC.Endpoint, err = kube.Get[api.VpcEndpoint](ctx, r.client, named(r.policy.VpcEndpointName)); err != nil {
-			return in, "", err
-		}
-	}
-	authority, err := kube.Get[corev1.ConfigMap](ctx, r.rootCAs, named(api.RootCAName))
-	return in, api.RootCA(authority), err
+	return vpc, err
 }

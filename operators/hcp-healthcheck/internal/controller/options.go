@@ -25,9 +25,9 @@ type Options struct {
 func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.IntVar(&o.policy.Streak.Successes, "successes", 5, "good probes in a row that make a control plane ready")
 	flags.DurationVar(&o.policy.Streak.Interval, "interval", 30*time.Second, "time between two probes of a streak")
-	flags.DurationVar(&o.policy.SkipAge, "skip-age", 3*time.Hour, "a control plane older than this needs no streak; 0 is off")
+	flags.DurationVar(&o.policy.SkipAge, "skip-age", 3*time.Hour, "a control plane older than this needs one good probe, not a streak; 0 is off")
 	flags.DurationVar(&o.policy.MonitorInterval, "monitor-interval", time.Minute, "time between two probes once the streak has passed; 0 is off")
-	flags.StringVar(&o.policy.VpcEndpointName, "vpc-endpoint-name", "private-hcp", "the VpcEndpoint that an AWS control plane waits for; empty is off")
+	flags.StringVar(&o.policy.VpcEndpointName, "vpc-endpoint-name", "private-hcp", "the VpcEndpoint that an AWS control plane waits for, if it or its template exists; empty is off")
 	flags.BoolVar(&o.policy.SkipChecks, "skip-infrastructure-health-check", false, "call every control plane ready and probe none; for test fleets")
 	o.suffix.AddFlag(flags)
 	o.probe.AddFlags(flags)

@@ -32,12 +32,14 @@ type Reconciler struct {
 	policy rules.Policy
 	suffix api.Suffix
 	dryRun bool
+	// leaseless is set without leader election.
+	leaseless bool
 
 	client             client.Client
 	apiReader, rootCAs client.Reader
-	vpcEndpointsServed bool
+	vpcKinds           vpcKinds
 	// watchAllConfigMaps has every ConfigMap with a verdict's name enqueue its control plane from now on.
-	watchAllConfigMaps func() error
+	watchAllConfigMaps func() (*allConfigMaps, error)
 
 	livez   *probe.Prober
 	prober  *background.Prober[rules.Outcome]
@@ -75,7 +77,8 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		owner := metav1.GetControllerOfNoCopy(stored)
 		r.giveUp(plane, report.Problem{Reason: verdictConflict, Message: fmt.Sprintf(
 			"ConfigMap %s is controlled by %s %s, so no verdict is published: delete it, or set --configmap-suffix", stored.Name, owner.Kind, owner.Name)})
-		return result, r.watchAllConfigMaps()
+		_, err := r.watchAllConfigMaps()
+		return result, err
 	case claim == api.Absent && plane.DeletionTimestamp != nil:
 		r.giveUp(plane)
 		return result, nil
@@ -85,6 +88,13 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		if current, err := r.isCurrent(ctx, plane); !current {
 			return result, err
 		}
+	}
+	if stored != nil {
+		s.staleOwner = api.HasStaleOwner(stored, plane)
+	} else if s.staleOwner && s.lastReported != nil {
+		// Only a client that may delete a ConfigMap may change its owner. So we let
+		// the garbage collector take it, and do not read that as a restart of the streak.
+		verdict = *s.lastReported
 	}
 
 	requeueAt, err := r.sync(ctx, plane, s, stored, verdict)
@@ -97,7 +107,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 // sync decides, stores the verdict, and only then moves on, so that a failed write loses nothing.
 func (r *Reconciler) sync(ctx context.Context, plane *api.HostedControlPlane, s *state, stored *corev1.ConfigMap, verdict api.Verdict) (time.Time, error) {
 	key := client.ObjectKeyFromObject(plane)
-	in, rootCA, err := r.observe(ctx, plane)
+	in, err := r.observe(ctx, plane)
 	if err != nil {
 		return time.Time{}, err
 	}
@@ -106,6 +116,16 @@ func (r *Reconciler) sync(ctx context.Context, plane *api.HostedControlPlane, s 
 	in.Outcome, _ = r.prober.Result(key)
 	in.Now = time.Now()
 	decision := r.policy.Decide(in)
+	// The mark is removed only once, in case its writer is still running.
+	if !r.dryRun {
+		decision.Verdict.Leaseless = r.leaseless || verdict.Leaseless && s.written
+	}
+	var trust probe.Trust
+	if decision.Probe != nil {
+		if trust, err = r.trustOf(ctx, plane, s); err != nil {
+			return time.Time{}, err
+		}
+	}
 
 	opening := stored == nil && s.lastReported == nil || verdict.Reason == api.NotAvailable || verdict.Reason == api.NoEndpoint
 	if opening && decision.Probe != nil {
@@ -129,18 +149,18 @@ func (r *Reconciler) sync(ctx context.Context, plane *api.HostedControlPlane, s 
 
 	s.memory = decision.Memory
 	if decision.Probe != nil {
-		r.startProbe(key, *decision.Probe, rootCA)
+		r.startProbe(key, *decision.Probe, trust)
 	} else if !s.memory.Probing() {
 		r.prober.Forget(key)
 	}
 	return decision.RequeueAt, nil
 }
 
-func (r *Reconciler) startProbe(key client.ObjectKey, target rules.Target, rootCA string) {
+func (r *Reconciler) startProbe(key client.ObjectKey, target rules.Target, trust probe.Trust) {
 	r.prober.Probe(key, func(ctx context.Context) rules.Outcome {
 		r.metrics.inFlight.Inc()
 		defer r.metrics.inFlight.Dec()
-		outcome := r.livez.Probe(ctx, target, rootCA).Outcome
+		outcome := r.livez.Probe(ctx, target, trust).Outcome
 		if ctx.Err() == nil {
 			r.metrics.countProbe(outcome)
 		}
@@ -158,7 +178,7 @@ func (r *Reconciler) write(ctx context.Context, plane *api.HostedControlPlane, s
 	}
 	switch {
 	case err == nil:
-		s.verdictVersion = wanted.ResourceVersion
+		s.verdictVersion, s.written, s.staleOwner = wanted.ResourceVersion, true, api.HasStaleOwner(wanted, plane)
 		r.events.Standing(plane)
 		return nil
 	case apierrors.IsInvalid(err), apierrors.IsForbidden(err):

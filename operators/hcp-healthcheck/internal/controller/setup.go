@@ -2,6 +2,7 @@ package controller
 
 import (
 	"context"
+	"errors"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
@@ -31,10 +32,13 @@ const (
 func (o *Options) Setup(ctx context.Context, mgr *operator.Manager) error {
 	r := &Reconciler{
 		policy: o.policy, suffix: o.suffix, dryRun: mgr.DryRun, apiReader: mgr.GetAPIReader(), events: mgr.Events, metrics: newMetrics(mgr),
-		livez: o.prober, prober: background.NewProber[rules.Outcome](),
+		leaseless: !mgr.UsesLease(), livez: o.prober, prober: background.NewProber[rules.Outcome](),
 	}
 	served, err := mgr.Serves(api.HostedControlPlaneKind)
 	if !served {
+		return err
+	}
+	if err := r.lookUpOtherOperators(ctx, mgr.Catalog); err != nil {
 		return err
 	}
 	if err := r.setUpCaches(ctx, mgr); err != nil {
@@ -49,12 +53,13 @@ func (r *Reconciler) setUpCaches(ctx context.Context, mgr *operator.Manager) (er
 		&corev1.ConfigMap{}:       {Label: api.Labelled, Transform: kube.Transform(api.TrimVerdict)},
 		&corev1.Service{}:         {Field: named(api.ServiceName), Transform: kube.Transform(api.TrimService)},
 	}
-	if r.policy.VpcEndpointName != "" && !r.policy.SkipChecks {
-		if r.vpcEndpointsServed, err = mgr.Serves(api.VpcEndpointKind); err != nil {
-			return err
+	if r.vpcKinds.templates {
+		// A template in any namespace makes endpoints in all of them.
+		kinds[&api.VpcEndpointTemplate{}] = cache.ByObject{
+			Namespaces: operator.InNamespaces(), Field: named(r.policy.VpcEndpointName), Transform: kube.Transform((*api.VpcEndpointTemplate).Trim),
 		}
 	}
-	if r.vpcEndpointsServed {
+	if r.vpcKinds.endpoints {
 		kinds[&api.VpcEndpoint{}] = cache.ByObject{Field: named(r.policy.VpcEndpointName), Transform: kube.Transform((*api.VpcEndpoint).Trim)}
 	}
 	if err := mgr.UseCache(kinds); err != nil {
@@ -79,27 +84,31 @@ func (r *Reconciler) SetupWithManager(mgr *operator.Manager) error {
 		Watches(&corev1.ConfigMap{}, handler.EnqueueRequestsFromMapFunc(r.controlPlaneOfVerdict)).
 		Watches(&corev1.Service{}, r.enqueueDependentsOf(service)).
 		WatchesRawSource(r.prober)
-	if r.vpcEndpointsServed {
+	if r.vpcKinds.templates {
+		watches = watches.Watches(&api.VpcEndpointTemplate{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []reconcile.Request {
+			return r.controlPlanes(ctx, client.MatchingFields{dependsOn: vpcEndpoint})
+		}))
+	}
+	if r.vpcKinds.endpoints {
 		watches = watches.Watches(&api.VpcEndpoint{}, r.enqueueDependentsOf(vpcEndpoint))
 	}
 	built, err := watches.Build(operator.Requeuing(r))
-	r.watchAllConfigMaps = sync.OnceValue(func() error { return r.watchConfigMapMetadata(mgr, built) })
+	r.watchAllConfigMaps = sync.OnceValues(func() (*allConfigMaps, error) { return r.watchConfigMapMetadata(mgr, built) })
 	return err
 }
 
-// watchConfigMapMetadata notices when a ConfigMap that is in a verdict's way goes. It lacks our label.
-func (r *Reconciler) watchConfigMapMetadata(mgr *operator.Manager, built controller.Controller) error {
+// watchConfigMapMetadata notices when a trust bundle changes, or a ConfigMap that is in a verdict's way goes. Neither has our label.
+func (r *Reconciler) watchConfigMapMetadata(mgr *operator.Manager, built controller.Controller) (*allConfigMaps, error) {
 	// One that went before the list causes no event, so the end of the list enqueues every control plane.
 	everything := operator.NewEnqueuer(func(ctx context.Context) []reconcile.Request { return r.controlPlanes(ctx) })
-	configMaps, err := mgr.NewOptionalCache(kube.Metadata(corev1.SchemeGroupVersion.WithKind("ConfigMap")),
-		cache.Options{DefaultTransform: kube.KeepIdentity}, nil, everything.Enqueue)
+	kind := corev1.SchemeGroupVersion.WithKind("ConfigMap")
+	metadata, err := mgr.NewOptionalCache(kube.Metadata(kind), cache.Options{DefaultTransform: kube.KeepIdentity}, nil, everything.Enqueue)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if err := built.Watch(everything); err != nil {
-		return err
-	}
-	return built.Watch(&source.Informer{Informer: configMaps.Informer, Handler: handler.EnqueueRequestsFromMapFunc(r.controlPlaneOfVerdict)})
+	verdicts := &source.Informer{Informer: metadata.Informer, Handler: handler.EnqueueRequestsFromMapFunc(r.controlPlaneOfVerdict)}
+	bundles := &kube.Named[trustBundle]{Kind: kind, Metadata: metadata, Read: r.readBundle}
+	return &allConfigMaps{metadata: metadata, bundles: bundles}, errors.Join(built.Watch(everything), built.Watch(verdicts))
 }
 
 func (r *Reconciler) controlPlaneOfVerdict(_ context.Context, configMap client.Object) []reconcile.Request {

@@ -20,6 +20,12 @@ type state struct {
 	holdUntil time.Time
 	// lastReported is nil until a verdict is read or written.
 	lastReported *api.Verdict
+	// staleOwner says that the garbage collector is about to delete the ConfigMap.
+	staleOwner bool
+	// written is set once this process has stored the verdict, or found it right.
+	written bool
+	// bundleKey is the additionalTrustBundle that was last read.
+	bundleKey client.ObjectKey
 }
 
 func (r *Reconciler) stateOf(plane *api.HostedControlPlane) *state {
@@ -27,13 +33,15 @@ func (r *Reconciler) stateOf(plane *api.HostedControlPlane) *state {
 	if known, found := r.states.Load(key); found && known.(*state).uid == plane.UID {
 		return known.(*state)
 	}
-	r.prober.Forget(key)
+	r.forget(key)
 	fresh := &state{uid: plane.UID}
 	r.states.Store(key, fresh)
 	return fresh
 }
 
 func (r *Reconciler) forget(key client.ObjectKey) {
-	r.states.Delete(key)
+	if known, found := r.states.LoadAndDelete(key); found {
+		r.forgetBundle(known.(*state))
+	}
 	r.prober.Forget(key)
 }

@@ -25,7 +25,7 @@ func (e *exchange) diagnose(ctx context.Context, err error) api.Finding {
 	switch {
 	case err == nil && e.Status == http.StatusOK:
 		return api.Finding{}
-	case err == nil:
+	case e.Status != 0 && e.Status != http.StatusOK:
 		return api.Finding{Reason: api.BadStatus, Message: "status " + StatusLine(e.Status)}
 	case !time.Now().Before(deadline):
 		return api.Finding{Reason: api.Timeout, Message: fmt.Sprintf("no %s within %s", e.awaited(), e.prober.timeout)}
@@ -83,8 +83,11 @@ func (e *exchange) tlsCause(err error) string {
 	}
 	switch text := innermost(err).Error(); {
 	case errors.As(err, new(x509.UnknownAuthorityError)):
-		if !x509.NewCertPool().AppendCertsFromPEM([]byte(e.rootCA)) {
+		if !x509.NewCertPool().AppendCertsFromPEM([]byte(e.trust.RootCA)) {
 			return "the certificate's authority is unknown, and ConfigMap root-ca is missing or has no certificate in ca.crt"
+		}
+		if e.trust.AdditionalBundle != "" {
+			return "the certificate's authority is not in root-ca, additionalTrustBundle, the system roots or --extra-ca-file"
 		}
 		return "the certificate's authority is not in root-ca, the system roots or --extra-ca-file"
 	case errors.As(err, new(tls.RecordHeaderError)):

@@ -86,18 +86,19 @@ type Result struct {
 
 // Session describes a verified TLS connection.
 type Session struct {
-	Version  uint16
-	Issuer   string
-	NotAfter time.Time
-	// ByRootCA says that the control plane's own authority vouched for it.
-	ByRootCA bool
+	Version uint16
+	Issuer  string
+	// VerifiedBy names the roots that vouched for it.
+	VerifiedBy string
+
+	expiry time.Time
 }
 
-// Probe makes one request on a connection of its own. rootCA is the control plane's PEM bundle, if any.
-func (p *Prober) Probe(ctx context.Context, target rules.Target, rootCA string) Result {
+// Probe makes one request on a connection of its own.
+func (p *Prober) Probe(ctx context.Context, target rules.Target, trust Trust) Result {
 	ctx, cancel := context.WithTimeout(ctx, p.timeout)
 	defer cancel()
-	e := &exchange{prober: p, target: target, rootCA: rootCA}
+	e := &exchange{prober: p, target: target, trust: trust}
 	e.Started = time.Now()
 	// Closing at the deadline can prompt a stalled server to end its answer, which is too late.
 	err := cmp.Or(e.run(ctx), ctx.Err())
@@ -113,7 +114,7 @@ type exchange struct {
 	Result
 	prober    *Prober
 	target    rules.Target
-	rootCA    string
+	trust     Trust
 	connected bool
 	verified  Session
 }
@@ -135,15 +136,20 @@ func (e *exchange) run(ctx context.Context) error {
 		return err
 	}
 	defer connection.Close()
-	e.TLS = new(e.verified)
+	e.TLS, e.CertificateExpiry = new(e.verified), e.verified.expiry
 
 	response, err := connection.RoundTrip(request)
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
-	if e.Status = response.StatusCode; e.Status == http.StatusOK {
-		_, err = io.Copy(io.Discard, io.LimitReader(response.Body, maxBodyBytes))
+	e.Status = response.StatusCode
+	body := io.LimitReader(response.Body, maxBodyBytes)
+	switch e.Status {
+	case http.StatusOK:
+		_, err = io.Copy(io.Discard, body)
+	case http.StatusInternalServerError:
+		e.FailedChecks = failedChecks(body)
 	}
 	return err
 }

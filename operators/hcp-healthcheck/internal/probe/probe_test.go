@@ -40,7 +40,7 @@ func TestOneAnonymousGetOnAConnectionOfItsOwn(t *testing.T) {
 	})
 	prober := newProber(t, Options{Timeout: patient})
 	for range 3 {
-		require.Zero(t, prober.Probe(t.Context(), target, ca.pem()).Failure)
+		require.Zero(t, prober.Probe(t.Context(), target, ca.trust()).Failure)
 	}
 	assert.Eventually(t, func() bool { return closed.Load() == 3 }, patient, time.Millisecond)
 	assert.Equal(t, []int64{3, 3}, []int64{requests.Load(), opened.Load()})
@@ -53,7 +53,7 @@ func TestEndlessBodyIsNotReadToItsEnd(t *testing.T) {
 		w.(http.Flusher).Flush()
 		<-request.Context().Done()
 	})
-	assert.Zero(t, newProber(t, Options{Timeout: patient}).Probe(t.Context(), target, ca.pem()).Failure)
+	assert.Zero(t, newProber(t, Options{Timeout: patient}).Probe(t.Context(), target, ca.trust()).Failure)
 }
 
 // The whole message is compared, so a time or a source port in it would show.
@@ -110,7 +110,7 @@ func TestFailuresNameTheTargetAndAStableCause(t *testing.T) {
 				options.Timeout = 2 * time.Second
 			}
 			want := api.Finding{Reason: test.reason, Message: test.target.URL() + ": " + test.cause}
-			assert.Equal(t, want, newProber(t, options).Probe(t.Context(), test.target, ca.pem()).Failure)
+			assert.Equal(t, want, newProber(t, options).Probe(t.Context(), test.target, ca.trust()).Failure)
 		})
 	}
 }
@@ -129,7 +129,7 @@ func TestIPv6(t *testing.T) {
 	// This form needs no IPv6 on the machine, and still needs brackets.
 	target := serve(t, ca.forLoopback(t), ok)
 	target.Host = "::ffff:127.0.0.1"
-	assert.Zero(t, newProber(t, Options{Timeout: patient}).Probe(t.Context(), target, ca.pem()).Failure)
+	assert.Zero(t, newProber(t, Options{Timeout: patient}).Probe(t.Context(), target, ca.trust()).Failure)
 }
 
 func TestEachSourceOfTrustIsEnough(t *testing.T) {
@@ -155,7 +155,7 @@ func TestEachSourceOfTrustIsEnough(t *testing.T) {
 		"the system, root-ca broken":   {system, "-----BEGIN CERTIFICATE-----\nbroken", ""},
 		"another control plane's":      {own, newAuthority(t).pem(), api.TLSError},
 	} {
-		result := prober.Probe(t.Context(), serve(t, test.signer.forLoopback(t), ok), test.rootCA)
+		result := prober.Probe(t.Context(), serve(t, test.signer.forLoopback(t), ok), Trust{RootCA: test.rootCA})
 		assert.Equal(t, test.want, result.Failure.Reason, "%s: %s", name, result.Failure.Message)
 	}
 }

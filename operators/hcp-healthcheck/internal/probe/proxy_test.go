@@ -72,15 +72,15 @@ func TestEndpointIsProbedThroughTheProxyAndStillVerified(t *testing.T) {
 		prober := newProber(t, Options{Timeout: patient})
 		prober.sharedRoots.AddCert(proxyCA.Leaf)
 		useProxy(prober, scheme, address)
-		assert.Zero(t, prober.Probe(t.Context(), target, ca.pem()).Failure, scheme)
-		assert.Equal(t, api.TLSError, prober.Probe(t.Context(), target, "").Failure.Reason, scheme)
-		assert.Contains(t, prober.Probe(t.Context(), secure, "").Failure.Message, "the proxy refused: Forbidden", scheme)
+		assert.Zero(t, prober.Probe(t.Context(), target, ca.trust()).Failure, scheme)
+		assert.Equal(t, api.TLSError, prober.Probe(t.Context(), target, Trust{}).Failure.Reason, scheme)
+		assert.Contains(t, prober.Probe(t.Context(), secure, Trust{}).Failure.Message, "the proxy refused: Forbidden", scheme)
 	}
 	assert.EqualValues(t, 4, tunnels.Load())
 
 	distrusting := newProber(t, Options{Timeout: patient})
 	useProxy(distrusting, "https", secure.Address())
-	failure := distrusting.Probe(t.Context(), target, ca.pem()).Failure
+	failure := distrusting.Probe(t.Context(), target, ca.trust()).Failure
 	assert.Equal(t, api.Unreachable, failure.Reason)
 	assert.Contains(t, failure.Message, "proxy "+secure.Address())
 }
@@ -93,7 +93,7 @@ func TestServiceIsDialledByIPWithItsNameAndNoProxy(t *testing.T) {
 	probe := func(as identity) api.Reason {
 		target := serve(t, as, func(_ http.ResponseWriter, request *http.Request) { assert.Equal(t, name, request.TLS.ServerName) })
 		target.Host, target.ClusterIP = name, target.Host
-		return prober.Probe(t.Context(), target, ca.pem()).Failure.Reason
+		return prober.Probe(t.Context(), target, ca.trust()).Failure.Reason
 	}
 	assert.Empty(t, probe(ca.sign(t, x509.Certificate{DNSNames: []string{name}})))
 	assert.Equal(t, api.TLSError, probe(ca.forLoopback(t)))

@@ -56,6 +56,8 @@ func (i identity) pem() string {
 	return string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: i.Leaf.Raw}))
 }
 
+func (i identity) trust() Trust { return Trust{RootCA: i.pem()} }
+
 func newProber(t *testing.T, options Options) *Prober {
 	prober, err := New(options)
 	require.NoError(t, err)

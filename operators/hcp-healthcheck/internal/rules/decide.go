@@ -12,15 +12,13 @@ import (
 	"fleetops.dev/pkg/healthcounter"
 )
 
-const (
-	maxMessage = 256
-	// Unlike time.RFC3339Nano, it always has a fraction, so times sort as text.
-	timeLayout = "2006-01-02T15:04:05.000000000Z07:00"
-)
+// Unlike time.RFC3339Nano, timeLayout always has a fraction, so times sort as text.
+const timeLayout = "2006-01-02T15:04:05.000000000Z07:00"
 
 // Decide returns the verdict that is due, and what to do next.
 func (p Policy) Decide(in Inputs) Decision {
 	d := Decision{Verdict: in.Stored, Memory: in.Memory}
+	d.Verdict.Count, d.Verdict.OwnCount = p.carriedCount(in.Stored), p.OwnCount
 	finding := p.overruled(in.Plane)
 	if finding.Found() {
 		d.Memory.streak.Phase = healthcounter.Suspended
@@ -29,11 +27,11 @@ func (p Policy) Decide(in Inputs) Decision {
 		finding = p.check(in, &d)
 	}
 
-	d.Verdict.Ready = strconv.FormatBool(finding.Reason.IsReady())
-	d.Verdict.Reason, d.Verdict.Message = finding.Reason, fmt.Sprintf("%.*s", maxMessage, finding.Message)
+	d.Verdict.Ready, d.Verdict.Reason = strconv.FormatBool(finding.Reason.IsReady()), finding.Reason
 	if finding.Reason.IsReady() && d.Verdict.FirstReadyTime == "" {
 		d.Verdict.FirstReadyTime = formatTime(in.Now)
 	}
+	d.explain(in, finding.Message)
 	return d
 }
 
@@ -50,16 +48,17 @@ func (p Policy) overruled(plane *api.HostedControlPlane) api.Finding {
 
 func (p Policy) check(in Inputs, d *Decision) api.Finding {
 	streak := p.stepStreak(in, d)
-	d.Memory.resumed = true
-	if streak.Reason.IsReady() && p.MonitorInterval > 0 {
-		p.monitor(in, d)
-	} else {
+	phase := d.Memory.streak.Phase
+	switch {
+	case !streak.Reason.IsReady(), p.MonitorInterval == 0:
 		d.stopMonitor()
+	case phase == healthcounter.Passed, phase == healthcounter.Shortened:
+		p.monitor(in, d)
 	}
 	if !streak.Reason.IsReady() {
 		return cmp.Or(unavailable(in.Plane), streak)
 	}
-	return cmp.Or(unavailable(in.Plane), p.vpcProblem(in.Plane, in.VPC), streak)
+	return cmp.Or(unavailable(in.Plane), p.vpcProblem(in), streak)
 }
 
 func unavailable(plane *api.HostedControlPlane) api.Finding {

@@ -134,6 +134,27 @@ func TestAgePassesOnTime(t *testing.T) {
 	f.is("false Probing 1")
 }
 
+func TestAgeNeverReplacesAGoodProbe(t *testing.T) {
+	f := newFixture(t)
+	for f.Now.Before(born.Add(4 * time.Hour)) {
+		f.probe(status500)
+		f.is("false BadStatus 0")
+	}
+	assert.Empty(t, f.Stored.FirstReadyTime)
+	f.probe(good)
+	f.is("true AssumedByAge 1 true")
+
+	f.probe(timeout, timeout, timeout)
+	f.setAvailable(metav1.ConditionFalse)
+	f.is("false NotAvailable 1 false Timeout")
+	f.setAvailable(metav1.ConditionTrue)
+	f.is("true AssumedByAge 1 false Timeout")
+
+	f.probe(good)
+	f.Stored.Count = 0
+	f.is("false Probing 0")
+}
+
 func TestMissingTargetResetsOnlyWhenAProbeIsDue(t *testing.T) {
 	f := newFixture(t)
 	f.probe(good)
@@ -149,18 +170,29 @@ func TestMissingTargetResetsOnlyWhenAProbeIsDue(t *testing.T) {
 func TestWhenTheVpcEndpointMatters(t *testing.T) {
 	for name, edit := range map[string]func(*fixture){
 		"another platform": func(f *fixture) { f.Plane.Spec.Platform.Type = "Azure" },
-		"not served":       func(f *fixture) { f.VPC = rules.VPC{} },
+		"no template":      func(f *fixture) { f.VPC = rules.VPC{} },
 		"turned off":       func(f *fixture) { f.policy.VpcEndpointName = "" },
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := passedFixture(t)
 			f.setVPC("")
-			f.VPC.Endpoint = nil
+			f.VPC = rules.VPC{Template: new(api.VpcEndpointTemplate)}
 			f.is("false VpcEndpointPending 3 true")
 			edit(f)
 			f.is("true ProbesPassed 3 true")
 		})
 	}
+}
+
+func TestAKindThatIsNotServedForAMomentOpensNoGate(t *testing.T) {
+	f := passedFixture(t)
+	f.setVPC("rejected")
+	f.is("false VpcEndpointFailed 3 true")
+	f.restart()
+	f.VPC = rules.VPC{Hidden: true}
+	f.is("false VpcEndpointFailed 3 true")
+	f.VPC = rules.VPC{}
+	f.is("true ProbesPassed 3 true")
 }
 
 func TestVpcEndpointStates(t *testing.T) {
@@ -193,11 +225,11 @@ func TestPassedStreakAndFirstReadyTimeAreKept(t *testing.T) {
 	assert.Equal(t, before, f.Stored)
 }
 
-func TestEditedFailureIsRestored(t *testing.T) {
+func TestFailureEditedIntoAPassIsRestored(t *testing.T) {
 	f := newFixture(t)
 	f.probe(timeout)
 	before := f.Stored
-	f.Stored.Ready, f.Stored.Reason, f.Stored.Message = api.True, api.BadStatus, "edited"
+	f.Stored.Ready, f.Stored.Reason, f.Stored.Message = api.True, api.ProbesPassed, "edited"
 	f.decide()
 	assert.Equal(t, before, f.Stored)
 }

@@ -17,10 +17,11 @@ import (
 const interval = 30 * time.Second
 
 var (
-	born    = time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
-	good    = api.Finding{}
-	timeout = api.Finding{Reason: api.Timeout, Message: "too slow"}
-	refused = api.Finding{Reason: api.Unreachable, Message: "refused"}
+	born      = time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
+	good      = api.Finding{}
+	timeout   = api.Finding{Reason: api.Timeout, Message: "too slow"}
+	status500 = api.Finding{Reason: api.BadStatus, Message: "status 500"}
+	refused   = api.Finding{Reason: api.Unreachable, Message: "refused"}
 )
 
 // fixture plays the controller, the clock and the prober for one public control plane.
@@ -65,7 +66,7 @@ func (f *fixture) setAvailable(status metav1.ConditionStatus) {
 
 func (f *fixture) setVPC(state string) {
 	f.Plane.Spec.Platform.Type = "AWS"
-	f.VPC = rules.VPC{Served: true, Endpoint: &api.VpcEndpoint{}}
+	f.VPC = rules.VPC{Endpoint: &api.VpcEndpoint{}}
 	f.VPC.Endpoint.Status.State = state
 }
 
@@ -101,6 +102,14 @@ func (f *fixture) probe(results ...api.Finding) {
 		f.end(failure)
 		f.decide()
 	}
+}
+
+// probeWith ends one probe with the details of outcome.
+func (f *fixture) probeWith(outcome rules.Outcome) {
+	f.awaitProbe()
+	f.end(outcome.Failure)
+	f.Outcome.FailedChecks, f.Outcome.CertificateExpiry = outcome.FailedChecks, outcome.CertificateExpiry
+	f.decide()
 }
 
 func (f *fixture) restart() { f.Memory, f.Outcome = rules.Memory{}, nil }

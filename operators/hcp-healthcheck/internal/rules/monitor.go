@@ -14,51 +14,52 @@ type monitor struct {
 	next     time.Time
 	probing  bool
 	failures int
-	// live is empty until the probes have settled it.
-	live  string
-	cause api.Finding
+	cause    api.Finding
 }
 
 // LiveFailure is the failure that Verdict.LiveReason stands for, if this process saw it.
 func (m Memory) LiveFailure() api.Finding { return m.monitor.cause }
 
-func (m *monitor) observe(failure api.Finding, alreadyDown bool) {
+// observeLiveness is the only way in which a known liveness changes, so
+// two processes that see different things do not undo each other's writes.
+func (d *Decision) observeLiveness(failure api.Finding) {
+	m := &d.Memory.monitor
 	if !failure.Found() {
-		m.failures, m.live, m.cause = 0, api.True, api.Finding{}
+		m.failures, m.cause = 0, api.Finding{}
+		d.Verdict.Live, d.Verdict.LiveReason = api.True, ""
 		return
 	}
 	m.failures++
-	if m.failures >= failuresUntilDown || alreadyDown {
-		m.live, m.cause = api.False, failure
+	// A restart forgets the failures, but not what they led to.
+	if m.failures >= failuresUntilDown || d.Verdict.Live == api.False {
+		m.cause = failure
+		d.Verdict.Live, d.Verdict.LiveReason = api.False, failure.Reason
 	}
 }
 
 func (p Policy) monitor(in Inputs, d *Decision) {
 	m := &d.Memory.monitor
-	// A restart forgets the failures, but not what they led to.
-	alreadyDown := m.live == "" && in.Stored.Live == api.False
 	if in.Outcome != nil && m.probing {
 		m.probing = false
-		m.observe(in.Outcome.Failure, alreadyDown)
+		d.observeLiveness(in.Outcome.Failure)
+		d.noteExpiry(in.Outcome)
 	}
 	if !in.Now.Before(m.next) {
 		target, missing := ChooseTarget(in.Plane, in.Service)
 		switch {
 		case m.next.IsZero(), m.probing:
 		case missing.Found():
-			m.observe(missing, alreadyDown)
+			d.observeLiveness(missing)
 		default:
 			d.Probe, m.probing = &target, true
 		}
 		m.next = healthcounter.NextSlot(string(in.Plane.UID), p.MonitorInterval, in.Now)
 	}
 	d.requeueBy(m.next)
-	if m.live != "" {
-		d.Verdict.Live, d.Verdict.LiveReason = m.live, m.cause.Reason
-	}
 }
 
+// stopMonitor also drops what only monitoring keeps current.
 func (d *Decision) stopMonitor() {
 	d.Memory.monitor = monitor{}
-	d.Verdict.Live, d.Verdict.LiveReason = "", ""
+	d.Verdict.Live, d.Verdict.LiveReason, d.Verdict.CertificateExpiryTime = "", "", ""
 }

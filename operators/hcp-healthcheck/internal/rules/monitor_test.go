@@ -47,7 +47,7 @@ func TestMissingTargetIsAFailure(t *testing.T) {
 func TestEveryRouteIsMonitored(t *testing.T) {
 	for want, pass := range map[string]func(*fixture){
 		"true ProbesPassed 999": func(f *fixture) { f.Stored.Count = 999 },
-		"true AssumedByAge 0":   func(f *fixture) { f.Now = born.Add(4 * time.Hour) },
+		"true AssumedByAge 1":   func(f *fixture) { f.Stored.Count, f.Now = 1, born.Add(4*time.Hour) },
 		"false NotAvailable 3":  func(f *fixture) { f.Stored.Count = 3; f.setAvailable(metav1.ConditionFalse) },
 	} {
 		f := newFixture(t)

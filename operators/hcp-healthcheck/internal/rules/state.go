@@ -19,6 +19,8 @@ type Policy struct {
 	MonitorInterval time.Duration
 	VpcEndpointName string
 	SkipChecks      bool
+	// OwnCount keeps the count apart from route-monitor-operator's.
+	OwnCount bool
 }
 
 // Inputs are all that is known about one control plane.
@@ -40,6 +42,10 @@ type Outcome struct {
 	Started, Ended time.Time
 	// Failure is empty for a good probe.
 	Failure api.Finding
+	// FailedChecks are the names that a BadStatus answer gave.
+	FailedChecks string
+	// CertificateExpiry is zero unless the handshake succeeded.
+	CertificateExpiry time.Time
 }
 
 // Memory is carried from one decision to the next, and lost with the process.
@@ -47,9 +53,9 @@ type Memory struct {
 	streak healthcounter.State
 	// failure is the last probe's, while it explains why the streak stands at 0.
 	failure api.Finding
-	// resumed is set once the stored verdict has been taken over.
-	resumed bool
 	monitor monitor
+
+	failedChecks, expiry repeated
 }
 
 // ProbingForStreak reports whether a probe of the streak is under way.
