@@ -7,11 +7,16 @@ alerts:
     summary: "Cluster {{ $labels.vmc_namespace }}/{{ $labels.vmc }} is unreachable."
     description: Its agent's heartbeat has expired, or Cluster API cannot connect to it.
   - alert: VMCFailed
-    expr: max by (vmc_namespace, vmc) (vmc_status_info{job="$job", state="Failed"}) == 1
+    # An unreachable cluster is unavailable too, and has its own alert.
+    expr: >-
+      max by (vmc_namespace, vmc) (vmc_status_info{job="$job", state="Failed"}) == 1
+      or (max by (vmc_namespace, vmc) (vmc_status_available{job="$job"}) == 0
+      unless on (vmc_namespace, vmc) vmc_status_info{job="$job", state=~"Pending|Provisioning|Deleting"}
+      unless on (vmc_namespace, vmc) vmc_status_reachable{job="$job"} == 0)
     for: 10m
     severity: warning
     summary: "Cluster {{ $labels.vmc_namespace }}/{{ $labels.vmc }} has failed."
-    description: Its Cluster is in the phase Failed.
+    description: Its Cluster is not available, or is in the phase Failed. The VMC's Available condition has the cause.
   - alert: VMCUnresolved
     expr: max by (vmc_namespace, vmc, reason) (vmc_status_resolved{job="$job", reason!="VersionNotReported"}) == 0
     for: 30m
@@ -19,6 +24,16 @@ alerts:
     summary: "The status of {{ $labels.vmc_namespace }}/{{ $labels.vmc }} is incomplete: {{ $labels.reason }}."
     description: The VMC's Resolved condition names what is missing or cannot be read.
 panels:
+  - title: Clusters
+    table: true
+    queries:
+      - expr: max by (vmc_namespace, vmc, state, version, provider) (vmc_status_info{job="$job"})
+      - expr: max by (vmc_namespace, vmc) (vmc_status_available{job="$job"})
+        legend: available
+      - expr: max by (vmc_namespace, vmc) (vmc_status_reachable{job="$job"})
+        legend: reachable
+      - expr: max by (vmc_namespace, vmc) (vmc_status_upgrading{job="$job"})
+        legend: upgrading
   - title: Clusters by state
     unit: short
     queries:

@@ -12,6 +12,7 @@ import (
 
 	"fleetops.dev/e2e/capi"
 	"fleetops.dev/e2e/cluster"
+	"fleetops.dev/e2e/proxy"
 )
 
 const (
@@ -79,6 +80,10 @@ func requireQuiet(t *testing.T, workload capi.Workload) {
 	// An edit that means nothing still makes every controller look at the cluster again.
 	management.Patch(t, workload.Ref, "metadata: {annotations: {example.com/touched: '"+time.Now().Format(time.RFC3339)+"'}}")
 	cluster.Sleep(t, quietPeriod)
+	all := writes("vmc-status", workload.Ref.Namespace)
+	for _, write := range all[before["writes by vmc-status"]:] {
+		t.Logf("%s: %s", write, write.Body)
+	}
 	require.Equal(t, before, counts())
 }
 
@@ -115,6 +120,14 @@ func TestAVMCIsTrueThroughItsClustersLife(t *testing.T) {
 	release()
 	workload.AwaitSettled(t)
 	awaitRow(t, workload, row{"Provisioned", "True", newVersion, provider, "True"})
+	// The Cluster's own status trails its Machines, and the profile trails the VMC.
+	cluster.Eventually(t, func(t cluster.T) {
+		vmc := management.Get(t, vmcOf(workload))
+		require.Equal(t, newVersion, vmc.Field(".status.kubernetes.oldestWorkerVersion"))
+		require.JSONEq(t, `{"desired": 2, "ready": 2}`, vmc.Field(".status.nodes"))
+		require.Equal(t, "True True False True", vmc.Field(".status.conditions[*].status"))
+	})
+	cluster.AwaitSilence(t, 3*time.Second, func() []proxy.Request { return writes("vmc-status", namespace) })
 	requireQuiet(t, workload)
 
 	var states, versions []string

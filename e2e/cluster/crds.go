@@ -26,6 +26,8 @@ type CRD struct {
 	ClusterScoped bool
 	// NoStatus leaves out the status subresource.
 	NoStatus bool
+	// File, if set, finds the definition.
+	File func(T) string
 	// Edit changes the definition before it is installed.
 	Edit func(*apiextensionsv1.CustomResourceDefinition)
 }
@@ -107,6 +109,9 @@ var clusterAPIModule = sync.OnceValues(func() ([]byte, error) {
 
 func (d CRD) file(t T) string {
 	t.Helper()
+	if d.File != nil {
+		return d.File(t)
+	}
 	var folders []string
 	if upstream := UpstreamCRDs(); upstream != "" {
 		require.DirExists(t, upstream, "UPSTREAM_CRDS")

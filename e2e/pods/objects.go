@@ -52,6 +52,7 @@ func (f Fixture) CreateDiscovered(t cluster.T, namespace string) (capiCluster, v
 	const name = "payments"
 	f.CreateObject(t, fromExample(t, cluster.KubeadmControlPlanes.Stored(), "vmc-status", "upgrading.yaml", namespace, name))
 	capiCluster = f.CreateObject(t, fromExample(t, cluster.Clusters.Stored(), "vmc-status", "upgrading.yaml", namespace, name)).Ref()
+	f.Patch(t, capiCluster, "spec: {paused: false}")
 	vmc = cluster.ManagedClusters.Stored().Ref(namespace, name)
 	f.Await(t, vmc, ".status.kubernetes.version", "v1.33.6")
 	f.Await(t, vmc, `.status.conditions[?(@.type=="Reachable")].status`, "True")

@@ -15,28 +15,30 @@ func TestVMCsCarryOn(t *testing.T) {
 	const namespace = "fleet"
 	vmc := func(name string) cluster.Ref { return cluster.ManagedClusters.Stored().Ref(namespace, name) }
 
-	restore(t, fixture(t, "vmcs-crd.yaml", 0))
+	definition := cluster.Definitions.Ref("", cluster.ManagedClusters.Name())
+	released := restore(t, fixture(t, "vmcs-crd.yaml", 0))
 	before := restore(t, fixture(t, "vmcs.yaml", 0))
-	// An upgrade leaves the chart's crds folder alone, so the released CRD stays.
-	process := launch(t, c.InstallChart(t, cluster.Chart{
-		Operator: "vmc-status", Flags: []string{"--skip-crds"},
-		Values: []string{noElection, "{discover: true, discoverSelector: inventory=fleet, agentTimeout: 1h}"},
-	}))
+	process := launch(t, c.Install(t, "vmc-status", noElection, "{discover: true, discoverSelector: inventory=fleet, agentTimeout: 1h}"))
+	upgraded := c.Await(t, definition, ".spec.versions[0].selectableFields[0].jsonPath", ".status.state")
+	require.Equal(t, released[definition].GetUID(), upgraded.GetUID())
 
 	// The answer to a new VMC shows that the operator is at work.
 	c.Create(t, "apiVersion: clusters.verrazzano.io/v1alpha1\nkind: VerrazzanoManagedCluster\nmetadata: {namespace: fleet, name: new}")
 	c.Await(t, vmc("new"), ".status.state", "Pending")
 	cluster.AwaitSilence(t, quietTime, process.Proxy.Writes)
-	for _, write := range process.Proxy.Writes() {
-		require.Equal(t, "new", write.Name, write.String())
+	// A VMC with a Cluster gains conditions and labels, and loses nothing.
+	for ref, old := range before {
+		if old.Field(".status.clusterRef") == "" {
+			before.requireUnchanged(t, ref)
+			continue
+		}
+		now := c.Await(t, ref, `.status.conditions[?(@.type=="Available")].status`, "Unknown")
+		requireKept(t, old, now)
 	}
-	before.requireAllUnchanged(t)
 
 	c.PatchStatus(t, cluster.KubeadmControlPlanes.Stored().Ref(namespace, "east"), "status: {versions: [{version: v1.34.2, replicas: 3}]}")
 	east := c.Await(t, vmc("east"), ".status.kubernetes.version", "v1.34.2")
-	for _, kept := range []string{".metadata.uid", ".status.conditions[*].lastTransitionTime"} {
-		require.Equal(t, before[vmc("east")].Field(kept), east.Field(kept))
-	}
+	require.Equal(t, before[vmc("east")].GetUID(), east.GetUID())
 	c.PatchStatus(t, vmc("inactive"), fmt.Sprintf("status: {lastAgentConnectTime: %q}", time.Now().Format(time.RFC3339)))
 	c.Await(t, vmc("inactive"), ".status.state", "Active")
 
@@ -49,4 +51,14 @@ func TestVMCsCarryOn(t *testing.T) {
 	cluster.AwaitSilence(t, quietTime, process.Proxy.Writes)
 	require.True(t, c.Exists(t, vmc("by-hand")))
 	before.requireUnchanged(t, vmc("active"))
+}
+
+func requireKept(t *testing.T, old, now cluster.Object) {
+	for _, field := range []string{
+		".metadata.uid", ".metadata.ownerReferences", `.metadata.annotations.fleetops\.dev/discovered-by`, `.metadata.labels.app\.kubernetes\.io/managed-by`,
+		".status.state", ".status.provider", ".status.imported", ".status.clusterRef", ".status.kubernetes.version",
+		`.status.conditions[?(@.type=="Reachable")]`, `.status.conditions[?(@.type=="Resolved")]`,
+	} {
+		require.Equal(t, old.Field(field), now.Field(field), "%s of %s", field, old.Ref())
+	}
 }

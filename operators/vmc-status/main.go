@@ -4,7 +4,10 @@ package main
 import (
 	_ "embed"
 
+	"github.com/spf13/cobra"
+
 	"fleetops.dev/operators/vmc-status/internal/api"
+	"fleetops.dev/operators/vmc-status/internal/cli"
 	"fleetops.dev/operators/vmc-status/internal/controller"
 	"fleetops.dev/pkg/operator"
 )
@@ -17,11 +20,13 @@ func main() {
 	operator.Main(operator.Program{
 		Name:       api.Operator,
 		Version:    version,
-		Summary:    "Keeps the state, reachability, version and provider of each VerrazzanoManagedCluster true, with or without Verrazzano.",
+		Summary:    "Keeps an inventory of clusters with their health, versions and provider, as VerrazzanoManagedClusters and ClusterProfiles.",
 		Controller: true,
 		Flags:      options.AddFlags,
 		Validate:   options.Validate,
 		Scheme:     api.Scheme,
 		Setup:      options.Setup,
+		Commands:   []*cobra.Command{cli.List()},
+		Doctor:     cli.Doctor(),
 	})
 }

@@ -124,6 +124,18 @@ spec:
 {{- end -}}
 {{- end }}
 
+{{/* Turns a panel into a table of the current series. A query with a legend gives a column of that name, and one without only its labels. */}}
+{{- define "common.asTable" -}}
+{{- $hidden := dict "Time" true }}{{ $renamed := dict -}}
+{{- range .targets -}}
+{{- $_ := set (set . "instant" true) "format" "table" -}}
+{{- $_ := set $hidden (print "Value #" .refId) (eq .legendFormat "__auto") -}}
+{{- $_ := set $renamed (print "Value #" .refId) .legendFormat -}}
+{{- end -}}
+{{- $organize := dict "id" "organize" "options" (dict "excludeByName" $hidden "renameByName" $renamed) -}}
+{{- $_ := set (set . "type" "table") "transformations" (list (dict "id" "merge" "options" dict) $organize) -}}
+{{- end }}
+
 {{- define "common.dashboard" -}}
 {{- if .Values.dashboard.enabled -}}
 {{- $source := dict "type" "prometheus" "uid" "${datasource}" -}}
@@ -137,6 +149,7 @@ spec:
   "id" (add1 $i) "type" "timeseries" "title" $panel.title "datasource" $source "targets" $targets
   "gridPos" (dict "w" 12 "h" 8 "x" (mul 12 (mod $i 2)) "y" (mul 8 (div $i 2)))
   "fieldConfig" (dict "defaults" (dict "unit" ($panel.unit | default "short")))) -}}
+{{- if $panel.table }}{{ include "common.asTable" (last $panels) }}{{ end -}}
 {{- end -}}
 {{- $job := include "common.job" . -}}
 {{- $variables := list

@@ -39,7 +39,7 @@ func TestADiscoveredVMCLastsAsLongAsItsClusterMatches(t *testing.T) {
 	owner := r.discoverProd(t, map[string]string{"env": "prod"})
 
 	vmc := r.Get(t, r.vmc("prod"))
-	require.Equal(t, map[string]string{"app.kubernetes.io/managed-by": operator}, vmc.GetLabels())
+	require.Equal(t, map[string]string{"app.kubernetes.io/managed-by": operator, "env": "prod"}, vmc.GetLabels())
 	require.Equal(t, []metav1.OwnerReference{owner.AsOwner()}, vmc.GetOwnerReferences())
 	require.True(t, r.Exists(t, cluster.Leases.Ref(full.Namespace, vmc.GetAnnotations()["fleetops.dev/discovered-by"])))
 	require.JSONEq(t, `{"apiVersion":"cluster.x-k8s.io/v1beta2","kind":"Cluster","name":"prod","namespace":"`+r.namespace+`"}`, vmc.Field(".status.clusterRef"))
@@ -137,4 +137,32 @@ func TestARefusedCreateIsReportedOnTheClusterAndRetried(t *testing.T) {
 	r.AwaitEvent(t, r.cluster("prod"), "CreateRefused")
 	r.proxy.Intercept(nil)
 	r.Await(t, r.vmc("prod"), ".status.state", "Provisioned")
+}
+
+func TestADiscoveredVMCFollowsItsClustersLabels(t *testing.T) {
+	r := begin(t, full)
+	r.discoverProd(t, map[string]string{"env": "prod", "tier": "gold"})
+	r.Patch(t, r.vmc("prod"), "metadata: {labels: {by-hand: kept}, annotations: {note: kept}}")
+	r.Patch(t, r.cluster("prod"), "metadata: {labels: {env: test, tier: null}}")
+	vmc := r.Await(t, r.vmc("prod"), ".metadata.labels.env", "test")
+	require.Equal(t, map[string]string{"app.kubernetes.io/managed-by": operator, "env": "test", "by-hand": "kept"}, vmc.GetLabels())
+	require.Equal(t, "kept", vmc.GetAnnotations()["note"])
+}
+
+func TestAVMCRestoredWithNoOwnerOrStatusIsAdoptedAgain(t *testing.T) {
+	r := begin(t, full)
+	r.discoverProd(t, nil)
+	r.process.Stop(t)
+	backup := r.Get(t, r.vmc("prod"))
+	r.Delete(t, r.vmc("prod"))
+	r.Delete(t, r.cluster("prod"))
+	r.create(t, vmcs, "prod", backup.GetLabels(), "")
+	restored := r.Patch(t, r.vmc("prod"), "metadata: {annotations: "+backup.Field(".metadata.annotations")+"}")
+
+	r.start(t)
+	r.await(t, "prod", row{"Unknown", "Unknown", "", "", "ClusterNotFound"})
+	owner := r.createCluster(t, "prod", nil)
+	r.await(t, "prod", provisioned("v1.34.2"))
+	adopted := r.Await(t, r.vmc("prod"), ".metadata.ownerReferences[*].uid", string(owner.GetUID()))
+	require.Equal(t, restored.GetUID(), adopted.GetUID())
 }

@@ -127,7 +127,7 @@ spec:
 // createKubeconfig gives a Cluster its kubeconfig Secret.
 func (s fixture) createKubeconfig(t cluster.T, name, kubeconfig string) {
 	t.Helper()
-	s.create(t, cluster.Secrets, name+"-kubeconfig", nil, fmt.Sprintf("stringData: {value: %q}", kubeconfig))
+	s.create(t, cluster.Secrets, name+"-kubeconfig", map[string]string{"cluster.x-k8s.io/cluster-name": name}, fmt.Sprintf("stringData: {value: %q}", kubeconfig))
 }
 
 // kubeconfigFor takes the user's fields, and more of the cluster's, as YAML.

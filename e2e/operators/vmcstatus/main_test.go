@@ -9,12 +9,12 @@ import (
 )
 
 var (
-	// local has the chart's CRD, and Cluster API v1beta2.
+	// local has our CRD, and Cluster API v1beta2.
 	local *cluster.Cluster
 	// other starts with Verrazzano's CRD and no Cluster API. It is also the workload cluster that is probed.
 	other *cluster.Cluster
 
-	plain, full *cluster.Release
+	plain, full, publishing *cluster.Release
 )
 
 func TestMain(m *testing.M) {
@@ -23,6 +23,7 @@ func TestMain(m *testing.M) {
 		other = cluster.Start(t, verrazzanoCRD)
 		plain = local.Install(t, operator)
 		full = local.InstallChart(t, cluster.Chart{Operator: operator, Release: "full", Values: []string{"{discover: true, probeVersion: true}"}})
+		publishing = local.InstallChart(t, cluster.Chart{Operator: operator, Release: "publishing", Values: []string{profileScenario.Values}})
 	})
 }
 

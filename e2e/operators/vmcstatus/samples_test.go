@@ -67,6 +67,9 @@ func checkSamples(t *testing.T, c *cluster.Cluster, capiVersion string) {
 			c.CreateObject(t, object)
 		}
 		for name, want := range wanted {
+			if s.namespace == "fleet" {
+				s.resumeExample(t, name, want)
+			}
 			s.await(t, name, want)
 			require.Equal(t, strconv.FormatBool(version == ""), c.Get(t, s.vmc(name)).Field(".status.imported"), file)
 		}
@@ -76,7 +79,7 @@ func checkSamples(t *testing.T, c *cluster.Cluster, capiVersion string) {
 func TestSamplesAsClusterAPIComesAndGoes(t *testing.T) {
 	t.Parallel()
 	for name, start := range map[string]func(*testing.T) *cluster.Cluster{
-		"the chart's CRD":  func(t *testing.T) *cluster.Cluster { return cluster.Start(t) },
+		"our CRD":          func(t *testing.T) *cluster.Cluster { return cluster.Start(t) },
 		"Verrazzano's CRD": func(*testing.T) *cluster.Cluster { return other },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -88,12 +91,9 @@ func TestSamplesAsClusterAPIComesAndGoes(t *testing.T) {
 			}
 			notInstalled := row{"Unknown", "Unknown", "", "", "CAPINotInstalled"}
 
-			if c == other {
-				refused := c.Helm(t, "", "install", operator, cluster.Path("charts", operator))
-				require.Contains(t, refused.Stderr, "conflict", "by default Helm 4 applies the CRD, and must fail to")
-			}
-			release := c.InstallChart(t, cluster.Chart{Operator: operator, Values: []string{Suite.DemoValues}, Flags: []string{"--server-side=false"}})
+			release := c.Install(t, operator, Suite.DemoValues)
 			process := release.Start(t)
+			cluster.Eventually(t, func(t cluster.T) { c.List(t, vmcs, "") })
 			s.create(t, vmcs, "early", nil, `status: {state: "", clusterRef: {apiVersion: cluster.x-k8s.io/v1alpha4, name: early}}`)
 			s.await(t, "early", notInstalled)
 			checkSamples(t, c, "")
@@ -108,7 +108,7 @@ func TestSamplesAsClusterAPIComesAndGoes(t *testing.T) {
 			c.InstallCRDs(t, cluster.Clusters.Serving("v1beta2", "v1beta1"))
 			s.await(t, "early", row{"Provisioned", "Unknown", "", "DockerCluster Infrastructure", "VersionNotReported"})
 
-			c.RemoveCRDs(t, Suite.CRDs...)
+			c.RemoveCRDs(t, clusterAPI...)
 			s.await(t, "early", notInstalled)
 			require.True(t, process.Ready())
 
@@ -117,8 +117,9 @@ func TestSamplesAsClusterAPIComesAndGoes(t *testing.T) {
 			checkFinalizerScript(t, s)
 
 			release.Uninstall(t)
-			crd := c.Get(t, cluster.Kind{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"}.Ref("", cluster.ManagedClusters.Name()))
-			require.Equal(t, c == other, crd.Field(".spec.versions[0].additionalPrinterColumns") == "", "Helm must leave a CRD that is there alone")
+			crd := c.Get(t, cluster.Definitions.Ref("", OurCRD.Name()))
+			require.Equal(t, c == other, crd.Field(".spec.versions[0].additionalPrinterColumns") == "", "ours is installed only where there is none")
+			require.EqualValues(t, 1, crd.GetGeneration())
 			require.True(t, c.Exists(t, s.vmc("early")))
 		})
 	}

@@ -37,6 +37,7 @@ func TestAHeartbeatThatChangesNothingCausesNoRequest(t *testing.T) {
 	r.createRunning(t, "prod", "v1.34.2")
 	r.heartbeat(t, "prod", time.Now(), "v1.34.2+agent")
 	r.await(t, "prod", row{"Provisioned", "True", "v1.34.2+agent", kubeadmOnDocker, "True"})
+	r.Await(t, r.vmc("prod"), ".status.kubernetes.desiredVersion", "v1.99.0")
 
 	r.proxy.Reset()
 	for i := range 5 {

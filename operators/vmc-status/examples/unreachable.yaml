@@ -32,4 +32,4 @@ spec:
 status:
   phase: Provisioned
   conditions:
-    - {type: RemoteConnectionProbe, status: "False", reason: ProbeFailed, message: "", lastTransitionTime: "2026-06-01T08:00:00Z"}
+    - {type: RemoteConnectionProbe, status: "False", reason: ProbeFailed, message: Remote connection probe failed, lastTransitionTime: "2026-06-01T08:00:00Z"}

@@ -3,6 +3,7 @@
 #
 # Cluster API would write the statuses. kubectl apply drops them, so the demo
 # writes them. The Cluster is paused, so a real Cluster API provisions nothing.
+# A paused Cluster's health is Unknown, so the demo resumes it.
 apiVersion: v1
 kind: Namespace
 metadata:
@@ -36,5 +37,8 @@ spec:
   infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: AWSCluster, name: payments}
 status:
   phase: Provisioned
+  controlPlane: {desiredReplicas: 3, readyReplicas: 3}
+  workers: {desiredReplicas: 12, readyReplicas: 12, versions: [{version: v1.33.6, replicas: 12}]}
   conditions:
+    - {type: Available, status: "True", reason: Available, message: "", lastTransitionTime: "2026-06-01T08:00:00Z"}
     - {type: RemoteConnectionProbe, status: "True", reason: ProbeSucceeded, message: "", lastTransitionTime: "2026-06-01T08:00:00Z"}

@@ -3,12 +3,9 @@ package api
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -53,6 +50,10 @@ func (c *Cluster) UnmarshalJSON(data []byte) error {
 	// The module leaves these fields to Cluster API's conversion webhook.
 	c.Spec.ControlPlaneRef, c.ControlPlaneAPIVersion = convertRef(old.Spec.ControlPlaneRef)
 	c.Spec.InfrastructureRef, _ = convertRef(old.Spec.InfrastructureRef)
+	if old.Status.ControlPlaneReady {
+		c.Status.Initialization.ControlPlaneInitialized = new(true)
+	}
+	c.adoptV1Beta1Conditions()
 	return nil
 }
 
@@ -104,54 +105,17 @@ func (c *Cluster) Class() (key types.NamespacedName, needed bool) {
 	return key, ref.Name != "" && (c.Spec.ControlPlaneRef.Kind == "" || c.Spec.InfrastructureRef.Kind == "")
 }
 
-// Condition returns the condition of that type, which is empty if there is none.
-func (c *Cluster) Condition(conditionType string) metav1.Condition {
-	if found := meta.FindStatusCondition(c.Status.Conditions, conditionType); found != nil {
-		return *found
-	}
-	return metav1.Condition{}
-}
-
-// ControlPlaneVersion returns the oldest one that the Cluster reports.
-func (c *Cluster) ControlPlaneVersion() string {
-	if c.Status.ControlPlane == nil {
-		return ""
-	}
-	return oldest(c.Status.ControlPlane.Versions)
-}
-
-// oldest relies on Cluster API's contract, by which the oldest comes first.
-func oldest(versions []clusterv1.StatusVersion) string {
-	if len(versions) == 0 {
-		return ""
-	}
-	return versions[0].Version
-}
-
-var conditionsRead = []string{clusterv1.ClusterRemoteConnectionProbeCondition}
-
 // Trim drops what is never read.
 func (c *Cluster) Trim() {
 	kept := clusterv1.Cluster{ObjectMeta: kube.Identity(c.ObjectMeta)}
 	kept.Labels = c.Labels
-	kept.Spec.ControlPlaneRef, kept.Spec.InfrastructureRef.Kind = c.Spec.ControlPlaneRef, c.Spec.InfrastructureRef.Kind
-	kept.Spec.Topology.ClassRef = c.Spec.Topology.ClassRef
-	kept.Status.Phase, kept.Status.ControlPlane = c.Status.Phase, c.Status.ControlPlane
-	for _, condition := range c.Status.Conditions {
-		if slices.Contains(conditionsRead, condition.Type) {
-			kept.Status.Conditions = append(kept.Status.Conditions, condition)
-		}
+	if c.IsPaused() {
+		kept.Spec.Paused = new(true)
 	}
+	kept.Spec.ControlPlaneRef, kept.Spec.InfrastructureRef.Kind = c.Spec.ControlPlaneRef, c.Spec.InfrastructureRef.Kind
+	kept.Spec.Topology.ClassRef, kept.Spec.Topology.Version = c.Spec.Topology.ClassRef, c.Spec.Topology.Version
+	kept.Status.Phase, kept.Status.Initialization = c.Status.Phase, c.Status.Initialization
+	kept.Status.ControlPlane, kept.Status.Workers = c.Status.ControlPlane, c.Status.Workers
+	kept.Status.Conditions = trimConditions(c.Status.Conditions)
 	c.Cluster = kept
-}
-
-// KubeconfigKey is the key of the kubeconfig in a Cluster's Secret.
-const KubeconfigKey = "value"
-
-// KubeconfigSuffix ends the name of that Secret.
-const KubeconfigSuffix = "-kubeconfig"
-
-// KubeconfigOf returns the key of a Cluster's kubeconfig Secret.
-func KubeconfigOf(cluster types.NamespacedName) types.NamespacedName {
-	return types.NamespacedName{Namespace: cluster.Namespace, Name: cluster.Name + KubeconfigSuffix}
 }

@@ -2,7 +2,6 @@ package api
 
 import (
 	"cmp"
-	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -11,24 +10,70 @@ import (
 	"fleetops.dev/pkg/kube"
 )
 
-// ControlPlane has the fields that are read of a control plane of any kind.
+// ControlPlane is the versions of a control plane of any kind.
 type ControlPlane struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata"`
 	Decoded
 
+	Kubernetes, Distribution Versions `json:"-"`
+}
+
+// Versions are empty where the control plane has none.
+type Versions struct {
+	// Running is the oldest that runs.
+	Running string
+	Desired string
+}
+
+// controlPlaneFields are where the providers keep their versions.
+type controlPlaneFields struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata"`
+
+	Spec   controlPlaneSpec `json:"spec"`
 	Status struct {
-		Versions       []clusterv1.StatusVersion `json:"versions"`
-		Version        string                    `json:"version"`
-		CurrentVersion string                    `json:"currentVersion"`
+		Versions []clusterv1.StatusVersion `json:"versions"`
+		Version  string                    `json:"version"`
+		// CurrentVersion is GKE's.
+		CurrentVersion string `json:"currentVersion"`
+		// AutoUpgradeVersion is AKS's, whose Version only repeats the spec's.
+		AutoUpgradeVersion string `json:"autoUpgradeVersion"`
+		// AppliedSpec is Rancher's.
+		AppliedSpec         controlPlaneSpec `json:"appliedSpec"`
+		DistributionVersion string           `json:"distributionVersion"`
 	} `json:"status"`
 }
 
+type controlPlaneSpec struct {
+	Version             string `json:"version"`
+	KubernetesVersion   string `json:"kubernetesVersion"`
+	DistributionVersion string `json:"distributionVersion"`
+}
+
+// openShiftKinds have an OpenShift release where Cluster API's contract has the Kubernetes version.
+var openShiftKinds = map[string]bool{"ROSAControlPlane": true, "HostedControlPlane": true, "AROControlPlane": true}
+
 // UnmarshalJSON implements json.Unmarshaler.
 func (c *ControlPlane) UnmarshalJSON(data []byte) error {
-	type fields ControlPlane
-	c.DecodeError = kube.Decode(data, (*fields)(c))
-	if c.Version() != "" {
+	var fields controlPlaneFields
+	c.DecodeError = kube.Decode(data, &fields)
+	c.TypeMeta, c.ObjectMeta = fields.TypeMeta, fields.ObjectMeta
+
+	spec, status := &fields.Spec, &fields.Status
+	c.Kubernetes.Desired = FirstKubernetesVersion(spec.Version, spec.KubernetesVersion)
+	c.Kubernetes.Running = FirstKubernetesVersion(oldest(status.Versions), status.Version, status.CurrentVersion, status.AppliedSpec.KubernetesVersion)
+	if upgraded := FirstKubernetesVersion(status.AutoUpgradeVersion); c.Kubernetes.Running == "" || IsOlder(c.Kubernetes.Running, upgraded) {
+		c.Kubernetes.Running = upgraded
+	}
+
+	running, desired := []string{status.DistributionVersion}, []string{spec.DistributionVersion}
+	if openShiftKinds[fields.Kind] {
+		running, desired = append(running, oldest(status.Versions), status.Version), append(desired, spec.Version)
+	}
+	c.Distribution = Versions{Running: firstVersion(running, false), Desired: firstVersion(desired, false)}
+
+	if cmp.Or(c.Kubernetes.Running, c.Distribution.Running) != "" {
 		// A provider may use one of the other fields for something else.
 		c.DecodeError = nil
 	}
@@ -39,13 +84,7 @@ func (c *ControlPlane) UnmarshalJSON(data []byte) error {
 func (c *ControlPlane) DeepCopyObject() runtime.Object {
 	out := *c
 	c.DeepCopyInto(&out.ObjectMeta)
-	out.Status.Versions = slices.Clone(c.Status.Versions)
 	return &out
-}
-
-// Version returns the oldest version that runs, or "" if none is reported.
-func (c *ControlPlane) Version() string {
-	return cmp.Or(oldest(c.Status.Versions), c.Status.Version, c.Status.CurrentVersion)
 }
 
 // Trim drops what is never read.

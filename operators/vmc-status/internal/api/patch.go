@@ -17,10 +17,14 @@ type statusPatch struct {
 		Imported   *change[*bool]  `json:"imported,omitzero"`
 		Provider   *change[string] `json:"provider,omitzero"`
 		Kubernetes struct {
-			Version *change[string] `json:"version,omitzero"`
+			Version             *change[string] `json:"version,omitzero"`
+			DesiredVersion      *change[string] `json:"desiredVersion,omitzero"`
+			OldestWorkerVersion *change[string] `json:"oldestWorkerVersion,omitzero"`
 		} `json:"kubernetes,omitzero"`
-		Conditions *change[[]Condition] `json:"conditions,omitzero"`
-		ClusterRef *change[*ClusterRef] `json:"clusterRef,omitzero"`
+		DistributionVersion *change[string]      `json:"distributionVersion,omitzero"`
+		Nodes               *change[*Nodes]      `json:"nodes,omitzero"`
+		Conditions          *change[[]Condition] `json:"conditions,omitzero"`
+		ClusterRef          *change[*ClusterRef] `json:"clusterRef,omitzero"`
 	} `json:"status"`
 }
 
@@ -49,6 +53,10 @@ func (v *VMC) StatusPatch(status *Status) ([]byte, error) {
 	patch.Status.Imported = changeOf(v.Status.Imported, status.Imported)
 	patch.Status.Provider = changeOf(v.Status.Provider, status.Provider)
 	patch.Status.Kubernetes.Version = changeOf(v.Status.Kubernetes.Version, status.Kubernetes.Version)
+	patch.Status.Kubernetes.DesiredVersion = changeOf(v.Status.Kubernetes.DesiredVersion, status.Kubernetes.DesiredVersion)
+	patch.Status.Kubernetes.OldestWorkerVersion = changeOf(v.Status.Kubernetes.OldestWorkerVersion, status.Kubernetes.OldestWorkerVersion)
+	patch.Status.DistributionVersion = changeOf(v.Status.DistributionVersion, status.DistributionVersion)
+	patch.Status.Nodes = changeOf(v.Status.Nodes, status.Nodes)
 	patch.Status.Conditions = changeOf(v.Status.Conditions, status.Conditions)
 	patch.Status.ClusterRef = changeOf(v.Status.ClusterRef, status.ClusterRef)
 	if patch == empty {

@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"fleetops.dev/pkg/annotation"
 	"fleetops.dev/pkg/kube"
@@ -20,8 +21,13 @@ const VerrazzanoFinalizer = "managedcluster.verrazzano.io"
 // The condition types that vmc-status owns.
 const (
 	Reachable = "Reachable"
+	Available = "Available"
+	Upgrading = "Upgrading"
 	Resolved  = "Resolved"
 )
+
+// ConditionTypes are those, in the order in which they are written.
+var ConditionTypes = []string{Reachable, Available, Upgrading, Resolved}
 
 // VMC is a VerrazzanoManagedCluster.
 type VMC struct {
@@ -43,7 +49,7 @@ func (v *VMC) UnmarshalJSON(data []byte) error {
 func (v *VMC) DeepCopyObject() runtime.Object {
 	out := *v
 	v.DeepCopyInto(&out.ObjectMeta)
-	out.Status.Conditions = slices.Clone(v.Status.Conditions)
+	out.Status.Conditions, out.Status.Nodes = slices.Clone(v.Status.Conditions), clone(v.Status.Nodes)
 	out.Status.Imported, out.Status.Heartbeat, out.Status.ClusterRef = clone(v.Status.Imported), clone(v.Status.Heartbeat), clone(v.Status.ClusterRef)
 	return &out
 }
@@ -61,11 +67,28 @@ type Status struct {
 	Imported   *bool  `json:"imported,omitempty"`
 	Provider   string `json:"provider,omitempty"`
 	Kubernetes struct {
-		Version string `json:"version,omitempty"`
+		Version             string `json:"version,omitempty"`
+		DesiredVersion      string `json:"desiredVersion,omitempty"`
+		OldestWorkerVersion string `json:"oldestWorkerVersion,omitempty"`
 	} `json:"kubernetes,omitzero"`
-	Conditions []Condition  `json:"conditions,omitempty"`
-	Heartbeat  *metav1.Time `json:"lastAgentConnectTime,omitempty"`
-	ClusterRef *ClusterRef  `json:"clusterRef,omitempty"`
+	DistributionVersion string       `json:"distributionVersion,omitempty"`
+	Nodes               *Nodes       `json:"nodes,omitempty"`
+	Conditions          []Condition  `json:"conditions,omitempty"`
+	Heartbeat           *metav1.Time `json:"lastAgentConnectTime,omitempty"`
+	ClusterRef          *ClusterRef  `json:"clusterRef,omitempty"`
+}
+
+// Nodes counts a cluster's control plane and worker Machines together.
+type Nodes struct {
+	Ready   int32 `json:"ready"`
+	Desired int32 `json:"desired"`
+}
+
+// WithoutDetails returns the status less the fields that Verrazzano's CRD prunes.
+func (s *Status) WithoutDetails() *Status {
+	plain := *s
+	plain.Kubernetes.DesiredVersion, plain.Kubernetes.OldestWorkerVersion, plain.DistributionVersion, plain.Nodes = "", "", "", nil
+	return &plain
 }
 
 // ClusterRef names a VMC's Cluster.
@@ -91,7 +114,7 @@ type Condition struct {
 type conditionFields Condition
 
 // IsOurs reports whether vmc-status owns the condition.
-func (c Condition) IsOurs() bool { return c.Type == Reachable || c.Type == Resolved }
+func (c Condition) IsOurs() bool { return slices.Contains(ConditionTypes, c.Type) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (c *Condition) UnmarshalJSON(raw []byte) error {
@@ -126,7 +149,8 @@ func (v *VMC) HasVerrazzanoFinalizer() bool {
 }
 
 // DiscoveredFrom returns the Cluster that any release of vmc-status made this
-// VMC for, or nil if somebody else made it.
+// VMC for, or nil if somebody else made it. The UID is empty if the owner
+// reference was lost, as it is in a restore from a backup.
 func (v *VMC) DiscoveredFrom() *metav1.OwnerReference {
 	if annotation.ManagedBy.Get(v) != Operator {
 		return nil
@@ -135,6 +159,9 @@ func (v *VMC) DiscoveredFrom() *metav1.OwnerReference {
 		if groupOf(owner.APIVersion) == ClusterKind.Group && owner.Kind == ClusterKind.Kind {
 			return &v.OwnerReferences[i]
 		}
+	}
+	if annotation.DiscoveredBy.Has(v) {
+		return &metav1.OwnerReference{APIVersion: clusterv1.GroupVersion.String(), Kind: ClusterKind.Kind, Name: v.Name}
 	}
 	return nil
 }
@@ -176,5 +203,5 @@ func (r *ClusterRef) Fault() string {
 // Trim drops what is never read.
 func (v *VMC) Trim() {
 	v.TypeMeta, v.ManagedFields = metav1.TypeMeta{}, nil
-	v.Annotations = annotation.Only(v.Annotations, annotation.DiscoveredBy)
+	v.Annotations = annotation.Only(v.Annotations, annotation.DiscoveredBy, annotation.CopiedLabels)
 }

@@ -3,6 +3,8 @@ package controller
 import (
 	"context"
 
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/fields"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
@@ -23,20 +25,25 @@ const (
 // caches are what the controllers share. Cluster API's are optional, so that
 // imported clusters are kept whatever becomes of it.
 type caches struct {
-	// client reads VMCs from the manager's cache.
+	// client reads VMCs and their CRD from the manager's cache.
 	client   client.Client
 	clusters *optional[api.Cluster, *api.Cluster]
 	classes  *optional[api.ClusterClass, *api.ClusterClass]
 }
 
-func (c *caches) watchVMCs(ctx context.Context, mgr *operator.Manager) error {
-	err := mgr.UseCache(map[client.Object]cache.ByObject{
-		&api.VMC{}: {Label: mgr.Shard.Labels, Transform: kube.Transform((*api.VMC).Trim)},
-	})
-	if err != nil {
+// watch fills the manager's cache with the VMCs' CRD and, if they are served, the VMCs.
+func (c *caches) watch(ctx context.Context, mgr *operator.Manager, vmcsServed bool) error {
+	kinds := map[client.Object]cache.ByObject{
+		&apiextensionsv1.CustomResourceDefinition{}: {Field: fields.OneTermEqualSelector("metadata.name", api.CRDName)},
+	}
+	if vmcsServed {
+		kinds[&api.VMC{}] = cache.ByObject{Label: mgr.Shard.Labels, Transform: kube.Transform((*api.VMC).Trim)}
+	}
+	err := mgr.UseCache(kinds)
+	c.client = mgr.GetClient()
+	if err != nil || !vmcsServed {
 		return err
 	}
-	c.client = mgr.GetClient()
 	return mgr.GetFieldIndexer().IndexField(ctx, &api.VMC{}, byCluster, func(vmc client.Object) (values []string) {
 		for _, key := range clustersOf(vmc.(*api.VMC)) {
 			values = append(values, key.String())
@@ -52,13 +59,13 @@ func (c *caches) watchClusterAPI(mgr *operator.Manager, listed func()) error {
 		return err
 	}
 	indexes := map[string]client.IndexerFunc{byClass: indexBy((*api.Cluster).Class), byControlPlane: indexBy((*api.Cluster).ControlPlane)}
-	if c.clusters, err = watchOptional[api.Cluster](mgr, api.ClusterKind.WithVersion(version), indexes, listed); err != nil {
+	if c.clusters, err = watchOptional[api.Cluster](mgr, api.ClusterKind.WithVersion(version), nil, indexes, listed); err != nil {
 		return err
 	}
 	if version, err = mgr.ServedVersion(api.ClusterClassKind, api.ClusterVersions...); version == "" {
 		return err
 	}
-	c.classes, err = watchOptional[api.ClusterClass](mgr, api.ClusterClassKind.WithVersion(version), nil, listed)
+	c.classes, err = watchOptional[api.ClusterClass](mgr, api.ClusterClassKind.WithVersion(version), nil, nil, listed)
 	return err
 }
 
@@ -80,6 +87,11 @@ func clustersOf(vmc *api.VMC) (clusters []client.ObjectKey) {
 		clusters = append(clusters, client.ObjectKey{Namespace: vmc.Namespace, Name: owner.Name})
 	}
 	return clusters
+}
+
+// crd returns the VMCs' definition, which is shared, or nil.
+func (c *caches) crd(ctx context.Context) (*apiextensionsv1.CustomResourceDefinition, error) {
+	return getShared[apiextensionsv1.CustomResourceDefinition](ctx, c.client, client.ObjectKey{Name: api.CRDName})
 }
 
 func (c *caches) allVMCs(ctx context.Context) []reconcile.Request {

@@ -139,7 +139,7 @@ func (c *controlPlanes) open(ctx context.Context, kind schema.GroupVersionKind) 
 		return nil, err
 	}
 	kind.Version = rules.ControlPlaneAPIVersion(kind.Version, resource.Contracts, resource.Versions)
-	objects, err := watchOptional[api.ControlPlane](c.mgr, kind, nil, c.changed)
+	objects, err := watchOptional[api.ControlPlane](c.mgr, kind, nil, nil, c.changed)
 	if err != nil {
 		return nil, err
 	}

@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"reflect"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
@@ -23,7 +21,7 @@ import (
 	"fleetops.dev/pkg/report"
 )
 
-// DiscoveryReconciler creates and deletes VMCs. A key stands for both the Cluster and
+// DiscoveryReconciler creates, labels and deletes VMCs. A key stands for both the Cluster and
 // the VMC of that name. What the caches suggest is checked live before it is done.
 type DiscoveryReconciler struct {
 	*caches
@@ -72,7 +70,7 @@ func (r *DiscoveryReconciler) allKeys(ctx context.Context) []reconcile.Request {
 func (r *DiscoveryReconciler) Reconcile(ctx context.Context, request reconcile.Request) (result reconcile.Result, err error) {
 	// The end of the first list enqueues everything.
 	if listed := r.clusters.Err() == nil; listed {
-		err = errors.Join(r.deleteOutlived(ctx, request.NamespacedName), r.createMissing(ctx, request.NamespacedName))
+		err = errors.Join(r.deleteOutlived(ctx, request.NamespacedName), r.syncVMC(ctx, request.NamespacedName))
 	}
 	return result, err
 }
@@ -97,7 +95,7 @@ func (r *DiscoveryReconciler) deleteOutlived(ctx context.Context, key client.Obj
 	return kube.Delete(ctx, r.client, vmc)
 }
 
-func (r *DiscoveryReconciler) createMissing(ctx context.Context, key client.ObjectKey) error {
+func (r *DiscoveryReconciler) syncVMC(ctx context.Context, key client.ObjectKey) error {
 	cluster, err := r.cachedCluster(ctx, key)
 	if cluster == nil {
 		r.events.Forget(api.ClusterKind.Kind, key)
@@ -128,13 +126,20 @@ func (r *DiscoveryReconciler) createMissing(ctx context.Context, key client.Obje
 			Message: fmt.Sprintf("No VMC was made for this Cluster, because VMC %s is not about it. Delete that VMC, or point its status.clusterRef here.", key),
 		})
 	case rules.NeedsNothing:
+		err = r.follow(ctx, cluster)
 	}
 	r.events.Standing(cluster, problems...)
 	return err
 }
 
-func isRefusal(err error) bool {
-	return apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err)
+// follow keeps the labels and the owner of the VMC that has the Cluster's name.
+func (r *DiscoveryReconciler) follow(ctx context.Context, cluster *metav1.PartialObjectMetadata) error {
+	vmc, err := getShared[api.VMC](ctx, r.client, client.ObjectKeyFromObject(cluster))
+	if vmc == nil {
+		return err
+	}
+	_, err = patchMetadata(ctx, r.client, api.VMCKind, vmc.ObjectMeta, r.rules.Follow(vmc, cluster))
+	return kube.IgnoreGone(err)
 }
 
 func (r *DiscoveryReconciler) need(ctx context.Context, cluster *metav1.PartialObjectMetadata) (rules.Need, error) {
@@ -170,10 +175,4 @@ func (r *DiscoveryReconciler) liveCluster(ctx context.Context, key client.Object
 		return nil, kube.IgnoreGone(err)
 	}
 	return cluster, nil
-}
-
-func metadataOf(kind schema.GroupVersionKind, metadata metav1.ObjectMeta) *metav1.PartialObjectMetadata {
-	object := kube.Metadata(kind)
-	object.ObjectMeta = metadata
-	return object
 }

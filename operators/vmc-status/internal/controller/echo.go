@@ -6,6 +6,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
+
+	"fleetops.dev/operators/vmc-status/internal/api"
 )
 
 // echoes spares a controller the reconcile that its own write would cause. If
@@ -15,12 +17,15 @@ type echoes struct {
 	expected sync.Map
 }
 
-// write is the resourceVersions of an object before and after a patch.
-type write struct{ before, after string }
+// write is the resourceVersions of an object before and after a patch, and the status that it was to leave.
+type write struct {
+	before, after string
+	status        *api.Status
+}
 
-func (e *echoes) expect(key client.ObjectKey, before, after string) {
+func (e *echoes) expect(key client.ObjectKey, before, after string, status *api.Status) {
 	if before != after {
-		e.expected.Store(key, write{before, after})
+		e.expected.Store(key, write{before, after, status})
 	}
 }
 
@@ -34,7 +39,14 @@ func (e *echoes) forget(key client.ObjectKey) (outdated string) {
 
 func (e *echoes) predicate() predicate.Predicate {
 	return predicate.Funcs{UpdateFunc: func(update event.UpdateEvent) bool {
-		echo := write{update.ObjectOld.GetResourceVersion(), update.ObjectNew.GetResourceVersion()}
-		return !e.expected.CompareAndDelete(client.ObjectKeyFromObject(update.ObjectNew), echo)
+		key := client.ObjectKeyFromObject(update.ObjectNew)
+		stored, _ := e.expected.Load(key)
+		last, _ := stored.(write)
+		if last.before != update.ObjectOld.GetResourceVersion() || last.after != update.ObjectNew.GetResourceVersion() {
+			return true
+		}
+		// An admission webhook may have stored something else than what was sent.
+		missing, _ := update.ObjectNew.(*api.VMC).StatusPatch(last.status)
+		return missing != nil || !e.expected.CompareAndDelete(key, last)
 	}}
 }

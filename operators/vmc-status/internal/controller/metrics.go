@@ -17,12 +17,15 @@ import (
 var (
 	infoGauge      = vmcGauge("vmc_status_info", "Always 1. The labels hold the VMC's status.", "state", "provider", "version", "imported")
 	reachableGauge = vmcGauge("vmc_status_reachable", "1 if the Reachable condition is True, 0 if False, and absent if Unknown.")
+	availableGauge = vmcGauge("vmc_status_available", "1 if the Available condition is True, 0 if False, and absent if Unknown.")
+	upgradingGauge = vmcGauge("vmc_status_upgrading", "1 if the Upgrading condition is True, 0 if False, and absent if Unknown.")
 	resolvedGauge  = vmcGauge("vmc_status_resolved", "1 if the Resolved condition is True, else 0 with the reason.", "reason")
 	heartbeatGauge = vmcGauge("vmc_status_heartbeat_timestamp_seconds", "When the cluster's agent last connected, in Unix time.")
 
 	probeResults = map[rules.Outcome]string{rules.Found: "success", rules.Failed: "failure", rules.NotFound: "no_secret"}
 	probesTotal  = newProbeCounter()
 
+	conditionGauges = map[string]*prometheus.Desc{api.Reachable: reachableGauge, api.Available: availableGauge, api.Upgrading: upgradingGauge}
 	conditionValues = map[metav1.ConditionStatus]float64{metav1.ConditionTrue: 1, metav1.ConditionFalse: 0}
 )
 
@@ -45,7 +48,7 @@ type fleetCollector struct {
 }
 
 func (fleetCollector) Describe(descriptions chan<- *prometheus.Desc) {
-	for _, gauge := range []*prometheus.Desc{infoGauge, reachableGauge, resolvedGauge, heartbeatGauge} {
+	for _, gauge := range []*prometheus.Desc{infoGauge, reachableGauge, availableGauge, upgradingGauge, resolvedGauge, heartbeatGauge} {
 		descriptions <- gauge
 	}
 }
@@ -66,8 +69,10 @@ func (c fleetCollector) Collect(series chan<- prometheus.Metric) {
 		if c.policy.LeavesAlone(vmc) {
 			continue
 		}
-		if value, known := conditionValues[status.Condition(api.Reachable).Status]; known {
-			emit(reachableGauge, value)
+		for conditionType, gauge := range conditionGauges {
+			if value, known := conditionValues[status.Condition(conditionType).Status]; known {
+				emit(gauge, value)
+			}
 		}
 		resolved := status.Condition(api.Resolved)
 		if value, known := conditionValues[resolved.Status]; known {

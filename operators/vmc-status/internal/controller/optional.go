@@ -35,8 +35,13 @@ type optional[T any, P cached[T]] struct {
 }
 
 // watchOptional decodes kind into T. It calls changed when the first list ends or fails.
-func watchOptional[T any, P cached[T]](mgr *operator.Manager, kind schema.GroupVersionKind, indexes map[string]client.IndexerFunc, changed func()) (*optional[T, P], error) {
-	options := cache.Options{Scheme: runtime.NewScheme(), DefaultTransform: kube.Transform(func(object *T) { P(object).Trim() })}
+// If namespaces is nil, it watches the shard's.
+func watchOptional[T any, P cached[T]](
+	mgr *operator.Manager, kind schema.GroupVersionKind, namespaces map[string]cache.Config, indexes map[string]client.IndexerFunc, changed func(),
+) (*optional[T, P], error) {
+	options := cache.Options{
+		Scheme: runtime.NewScheme(), DefaultNamespaces: namespaces, DefaultTransform: kube.Transform(func(object *T) { P(object).Trim() }),
+	}
 	kube.Register[T, P](options.Scheme, kind)
 	objects, err := mgr.NewOptionalCache(P(new(T)), options, indexes, changed)
 	if err != nil {
@@ -73,10 +78,11 @@ func (o *optional[T, P]) read(ctx context.Context, key client.ObjectKey) rules.R
 	return rules.Read[P]{Outcome: rules.Found, Value: object}
 }
 
-// changes leaves out the first list, at whose end everything is enqueued anyway.
+// afterFirstList leaves out the first list, at whose end everything is enqueued anyway.
+var afterFirstList = predicate.Funcs{CreateFunc: func(e event.CreateEvent) bool { return !e.IsInInitialList }}
+
 func (o *optional[T, P]) changes(affected handler.MapFunc, predicates ...predicate.Predicate) source.Source {
-	afterList := predicate.Funcs{CreateFunc: func(e event.CreateEvent) bool { return !e.IsInInitialList }}
-	return &source.Informer{Informer: o.Informer, Handler: handler.EnqueueRequestsFromMapFunc(affected), Predicates: append(predicates, afterList)}
+	return &source.Informer{Informer: o.Informer, Handler: handler.EnqueueRequestsFromMapFunc(affected), Predicates: append(predicates, afterFirstList)}
 }
 
 // getShared returns an object that must not be changed, or nil if there is none.

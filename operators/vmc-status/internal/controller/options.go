@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"fleetops.dev/operators/vmc-status/internal/rules"
 	"fleetops.dev/pkg/operator"
@@ -21,6 +22,11 @@ type Options struct {
 	discover     bool
 	selectorText string
 	selector     labels.Selector
+	installCRD   bool
+
+	profiles      bool
+	profileAccess bool
+	placement     rules.Placement
 }
 
 // AddFlags declares the flags.
@@ -30,6 +36,10 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.probeVersion, "probe-version", false, "ask a cluster for its version, with its kubeconfig Secret, when nothing else reports one")
 	flags.BoolVar(&o.discover, "discover", false, "create a VMC for each Cluster API Cluster, and delete it with the Cluster")
 	flags.StringVar(&o.selectorText, "discover-selector", "", "discover only Clusters that match this label selector (default: all)")
+	flags.BoolVar(&o.installCRD, "install-crd", true, "install our VMC CRD if the cluster has none, and upgrade it; Verrazzano's is never changed")
+	flags.BoolVar(&o.profiles, "cluster-profiles", false, "keep a ClusterProfile for each VMC")
+	flags.StringVar(&o.placement.Namespace, "cluster-profiles-namespace", "", "keep all ClusterProfiles in this namespace (default: beside their VMCs)")
+	flags.BoolVar(&o.profileAccess, "cluster-profiles-access", false, "put each cluster's server and CA, from its kubeconfig Secret, into its ClusterProfile")
 }
 
 // Validate checks the flags.
@@ -39,6 +49,12 @@ func (o *Options) Validate(shard operator.Shard) (err error) {
 	}
 	if o.discover && shard.Labels != nil {
 		return errors.New("--discover cannot be used with --watch-label-selector, which would hide VMCs from it; shard with --watch-namespace")
+	}
+	if !o.profiles && (o.profileAccess || o.placement.Namespace != "") {
+		return errors.New("--cluster-profiles-access and --cluster-profiles-namespace need --cluster-profiles")
+	}
+	if namespace := o.placement.Namespace; namespace != "" && len(validation.IsDNS1123Label(namespace)) > 0 {
+		return fmt.Errorf("--cluster-profiles-namespace %q is not a namespace name", namespace)
 	}
 	if o.selector, err = labels.Parse(o.selectorText); err != nil {
 		return fmt.Errorf("--discover-selector %q: %w", o.selectorText, err)

@@ -2,11 +2,17 @@ package controller
 
 import (
 	"context"
+	"errors"
 	"time"
 
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
@@ -27,7 +33,7 @@ var managedByVerrazzano = report.Problem{
 		". Once that operator is removed, run vmc-status with --take-over.",
 }
 
-// StatusReconciler keeps the status of each VMC.
+// StatusReconciler keeps the status of each VMC, and its ClusterProfile, which comes of the same decision.
 type StatusReconciler struct {
 	*caches
 	policy        rules.Policy
@@ -36,14 +42,22 @@ type StatusReconciler struct {
 	controlPlanes *controlPlanes
 	// prober is nil without --probe-version.
 	prober *probe.Prober
-	echoes echoes
+	// profiles is nil without --cluster-profiles, or until their CRD is served.
+	profiles *profiles
+	echoes   echoes
 }
 
 // SetupWithManager adds the controller.
 func (r *StatusReconciler) SetupWithManager(mgr *operator.Manager) error {
 	watches := mgr.NewController("status").
 		For(&api.VMC{}, builder.WithPredicates(r.echoes.predicate())).
+		Watches(&apiextensionsv1.CustomResourceDefinition{}, handler.Funcs{
+			UpdateFunc: func(context.Context, event.UpdateEvent, requestQueue) { r.everything.Enqueue() },
+		}, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
 		WatchesRawSource(r.everything)
+	for _, changes := range r.profiles.sources() {
+		watches = watches.WatchesRawSource(changes)
+	}
 	if r.clusters == nil {
 		return watches.Complete(operator.Requeuing(r))
 	}
@@ -67,22 +81,22 @@ func (r *StatusReconciler) SetupWithManager(mgr *operator.Manager) error {
 
 // Reconcile implements reconcile.Reconciler.
 func (r *StatusReconciler) Reconcile(ctx context.Context, request reconcile.Request) (result reconcile.Result, err error) {
-	outdated := r.echoes.forget(request.NamespacedName)
-	vmc, err := getShared[api.VMC](ctx, r.client, request.NamespacedName)
+	key := request.NamespacedName
+	outdated := r.echoes.forget(key)
+	vmc, err := getShared[api.VMC](ctx, r.client, key)
 	switch {
-	case vmc == nil:
-		r.events.Forget(api.VMCKind.Kind, request.NamespacedName)
+	case err != nil:
 		return result, err
+	case vmc == nil:
+		r.events.Forget(api.VMCKind.Kind, key)
+		return result, r.profiles.remove(ctx, key)
 	case vmc.ResourceVersion == outdated:
 		return result, nil
 	case vmc.DecodeError != nil:
 		// A write based on half of the conditions would lose the rest.
-		r.events.Standing(vmc, report.Problem{Reason: "Unreadable", Message: "The status is not kept, because " + vmc.DecodeError.Error()})
-		return result, nil
-	case r.policy.LeavesAlone(vmc):
-		r.events.Standing(vmc, managedByVerrazzano)
-	default:
-		r.events.Forget(api.VMCKind.Kind, request.NamespacedName)
+		problems, err := r.profiles.sync(ctx, vmc, rules.Unreadable(vmc))
+		r.events.Standing(vmc, append(problems, report.Problem{Reason: "Unreadable", Message: "The status is not kept, because " + vmc.DecodeError.Error()})...)
+		return result, err
 	}
 
 	in, probeStandsFor := r.observe(ctx, vmc)
@@ -96,10 +110,29 @@ func (r *StatusReconciler) Reconcile(ctx context.Context, request reconcile.Requ
 		r.prober.ProbeIfDue(client.ObjectKeyFromObject(in.Cluster.Value), in.Cluster.Value.UID)
 		result.RequeueAfter = sooner(result.RequeueAfter, probeStandsFor)
 	}
-	return result, r.write(ctx, vmc, &decision.Status)
+
+	// A conflict means that the decision is out of date. Any other failure must not hold the profile back.
+	written := r.write(ctx, vmc, &decision.Status)
+	if apierrors.IsConflict(written) {
+		return result, written
+	}
+	problems, err := r.profiles.sync(ctx, vmc, decision)
+	if r.policy.LeavesAlone(vmc) {
+		problems = append(problems, managedByVerrazzano)
+	}
+	r.events.Standing(vmc, problems...)
+	return result, errors.Join(written, err)
 }
 
 func (r *StatusReconciler) write(ctx context.Context, vmc *api.VMC, status *api.Status) error {
+	crd, err := r.crd(ctx)
+	if err != nil {
+		return err
+	}
+	if api.CRDRevision(crd) == 0 && !r.policy.LeavesAlone(vmc) {
+		// What is pruned would otherwise be due again at each reconcile.
+		status = status.WithoutDetails()
+	}
 	patch, err := vmc.StatusPatch(status)
 	if patch == nil {
 		return err
@@ -109,7 +142,7 @@ func (r *StatusReconciler) write(ctx context.Context, vmc *api.VMC, status *api.
 	if err := r.client.Status().Patch(ctx, written, client.RawPatch(types.MergePatchType, patch)); err != nil {
 		return kube.IgnoreGone(err)
 	}
-	r.echoes.expect(client.ObjectKeyFromObject(vmc), vmc.ResourceVersion, written.ResourceVersion)
+	r.echoes.expect(client.ObjectKeyFromObject(vmc), vmc.ResourceVersion, written.ResourceVersion, status)
 	return nil
 }
 

@@ -13,10 +13,15 @@ import (
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 )
 
-// newClient builds a client from a kubeconfig that a tenant may have written.
-// Only the fields named here are used, so nothing is run and no file is read.
-// No error quotes the kubeconfig, which holds credentials.
-func newClient(kubeconfig []byte) (*client, error) {
+// target is the current context of a kubeconfig. user may be nil.
+type target struct {
+	cluster *clientcmdapi.Cluster
+	server  *url.URL
+	user    *clientcmdapi.AuthInfo
+}
+
+// load parses a kubeconfig that a tenant may have written. No error quotes it, because it holds credentials.
+func load(kubeconfig []byte) (*target, error) {
 	config, err := clientcmd.Load(kubeconfig)
 	if err != nil {
 		return nil, errors.New("is not a kubeconfig")
@@ -33,13 +38,22 @@ func newClient(kubeconfig []byte) (*client, error) {
 	if err != nil || server.Host == "" || server.Scheme != "https" && server.Scheme != "http" {
 		return nil, errors.New("has a server that is not an https:// or http:// address")
 	}
+	return &target{cluster, server, config.AuthInfos[current.AuthInfo]}, nil
+}
 
+// newClient uses only the fields named here, so nothing is run and no file is read.
+func newClient(kubeconfig []byte) (*client, error) {
+	current, err := load(kubeconfig)
+	if err != nil {
+		return nil, err
+	}
+	cluster, server := current.cluster, current.server
 	safe := &rest.Config{
 		UserAgent:       rest.DefaultKubernetesUserAgent(),
 		TLSClientConfig: rest.TLSClientConfig{CAData: cluster.CertificateAuthorityData, ServerName: cluster.TLSServerName, Insecure: cluster.InsecureSkipTLSVerify},
 	}
 	// Like kubectl, send no credentials in the clear.
-	if user := config.AuthInfos[current.AuthInfo]; user != nil && server.Scheme == "https" {
+	if user := current.user; user != nil && server.Scheme == "https" {
 		safe.CertData, safe.KeyData = user.ClientCertificateData, user.ClientKeyData
 		safe.BearerToken, safe.Username, safe.Password = user.Token, user.Username, user.Password
 	}

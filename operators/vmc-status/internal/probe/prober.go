@@ -1,4 +1,4 @@
-// Package probe asks workload clusters for their version, in the background.
+// Package probe reads workload clusters' kubeconfigs, and asks those clusters for their version in the background.
 package probe
 
 import (
@@ -90,7 +90,7 @@ func (p *Prober) ask(ctx context.Context, cluster types.NamespacedName) (version
 	}
 	workload, err := newClient(kubeconfig.Value)
 	if err != nil {
-		return failed(fmt.Sprintf("key %q of Secret %s %v", api.KubeconfigKey, api.KubeconfigOf(cluster), err)), false
+		return failed(unusable(cluster, err)), false
 	}
 	answer, err := workload.version(ctx)
 	if err != nil {
@@ -98,6 +98,10 @@ func (p *Prober) ask(ctx context.Context, cluster types.NamespacedName) (version
 		return failed(describe(err)), true
 	}
 	return rules.Read[string]{Outcome: rules.Found, Value: answer}, true
+}
+
+func unusable(cluster types.NamespacedName, why error) string {
+	return fmt.Sprintf("key %q of Secret %s %v", api.KubeconfigKey, api.KubeconfigOf(cluster), why)
 }
 
 func failed(cause string) rules.Read[string] {

@@ -7,12 +7,9 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"fleetops.dev/operators/vmc-status/internal/api"
 )
-
-const connectionProbe = clusterv1.ClusterRemoteConnectionProbeCondition
 
 // reason is the first word of a False Resolved condition's message.
 type reason string
@@ -72,23 +69,18 @@ func (d *decider) setResolved() {
 	}
 }
 
-// setReachable takes the status of Cluster API's own probe, or "" if there is none.
-func (d *decider) setReachable(connection metav1.ConditionStatus) {
-	switch {
-	case d.agentIsAlive():
-		d.setCondition(api.Reachable, metav1.ConditionTrue, "The agent's heartbeat is fresh")
-	case connection != "":
-		d.setCondition(api.Reachable, connection, "The Cluster's "+connectionProbe+" condition is "+string(connection))
-	case d.Status.Heartbeat != nil:
-		d.setCondition(api.Reachable, metav1.ConditionFalse, "The agent's heartbeat has expired")
-	default:
-		d.setCondition(api.Reachable, metav1.ConditionUnknown, "There is no agent heartbeat and no "+connectionProbe+" condition")
+// keepConditions leaves them as they are, and makes any that is missing Unknown.
+func (d *decider) keepConditions(message string, conditionTypes ...string) {
+	for _, conditionType := range conditionTypes {
+		if d.Status.Condition(conditionType).Type == "" {
+			d.setCondition(conditionType, metav1.ConditionUnknown, message)
+		}
 	}
 }
 
 // setCondition leaves exactly one condition of the type, where the first one was.
 func (d *decider) setCondition(conditionType string, status metav1.ConditionStatus, message string) {
-	next := api.Condition{Type: conditionType, Status: status, Message: message}
+	next := api.Condition{Type: conditionType, Status: status, Message: api.OneLine(message)}
 	if last := d.Status.Condition(conditionType); last.Status == status && last.LastTransitionTime != "" {
 		next.LastTransitionTime = last.LastTransitionTime
 	} else {
@@ -97,6 +89,11 @@ func (d *decider) setCondition(conditionType string, status metav1.ConditionStat
 
 	sameType := func(condition api.Condition) bool { return condition.Type == conditionType }
 	place := slices.IndexFunc(d.Status.Conditions, sameType)
+	if place < 0 {
+		// Ours have one order, whichever was known first.
+		later := api.ConditionTypes[slices.Index(api.ConditionTypes, conditionType):]
+		place = slices.IndexFunc(d.Status.Conditions, func(condition api.Condition) bool { return slices.Contains(later, condition.Type) })
+	}
 	if place < 0 {
 		place = len(d.Status.Conditions)
 	}

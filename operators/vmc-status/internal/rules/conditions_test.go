@@ -61,7 +61,7 @@ func TestADecisionIsFinalAndKeepsOthersConditions(t *testing.T) {
 			cluster:      rules.Read[*api.Cluster]{Outcome: []rules.Outcome{rules.Found, outcome()}[random.IntN(2)], Value: cluster},
 			class:        rules.Read[*api.ClusterClass]{Outcome: outcome(), Value: new(api.ClusterClass)},
 			controlPlane: rules.Read[*api.ControlPlane]{Outcome: outcome(), Value: new(api.ControlPlane)},
-			probe:        rules.Read[string]{Outcome: outcome(), Value: "probed"},
+			probe:        rules.Read[string]{Outcome: outcome(), Value: "v1.30.0"},
 		}
 		status := "conditions: [{type: Reachable, status: 'False'}, " + foreign + ", {type: Resolved, status: 'True'}], " + []string{"", known}[random.IntN(2)]
 		age := []*time.Duration{nil, fresh, stale}[random.IntN(3)]
@@ -70,8 +70,8 @@ func TestADecisionIsFinalAndKeepsOthersConditions(t *testing.T) {
 		first := f.decide(vmc)
 		require.Equal(t, vmcWith(t, status, age), vmc, "the cached VMC was changed")
 		require.NotEmpty(t, first.State)
-		require.Len(t, first.Conditions, 3)
-		kept, err := json.Marshal(first.Conditions[1])
+		require.Len(t, first.Conditions, map[bool]int{true: 3, false: 5}[*first.Imported])
+		kept, err := json.Marshal(first.Condition("Ready"))
 		require.NoError(t, err)
 		require.JSONEq(t, foreign, string(kept))
 

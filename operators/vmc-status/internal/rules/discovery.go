@@ -54,15 +54,31 @@ func (d Discovery) Need(cluster *metav1.PartialObjectMetadata, namesake *api.VMC
 
 // NewVMC returns the VMC to create for a Cluster.
 func (d Discovery) NewVMC(cluster *metav1.PartialObjectMetadata) *api.VMC {
-	return &api.VMC{
+	vmc := &api.VMC{
 		ObjectMeta: metav1.ObjectMeta{
-			Namespace:       cluster.Namespace,
-			Name:            cluster.Name,
-			Labels:          map[string]string{string(annotation.ManagedBy): api.Operator},
-			Annotations:     map[string]string{string(annotation.DiscoveredBy): d.Release},
-			OwnerReferences: []metav1.OwnerReference{{APIVersion: cluster.APIVersion, Kind: api.ClusterKind.Kind, Name: cluster.Name, UID: cluster.UID}},
+			Namespace:   cluster.Namespace,
+			Name:        cluster.Name,
+			Labels:      map[string]string{string(annotation.ManagedBy): api.Operator},
+			Annotations: map[string]string{string(annotation.DiscoveredBy): d.Release},
 		},
 	}
+	vmc.ObjectMeta = d.Follow(vmc, cluster)
+	return vmc
+}
+
+// Follow returns the metadata that the VMC of a Cluster's name should have. A
+// discovered one has that Cluster's labels, and gets back an owner reference that was lost.
+func (d Discovery) Follow(vmc *api.VMC, cluster *metav1.PartialObjectMetadata) metav1.ObjectMeta {
+	owner := vmc.DiscoveredFrom()
+	if owner == nil || owner.UID != "" && owner.UID != cluster.UID || d.LeavesAlone(vmc) {
+		return vmc.ObjectMeta
+	}
+	wanted := withLabelsOf(vmc.ObjectMeta, cluster.Labels)
+	if owner.UID == "" {
+		reference := metav1.OwnerReference{APIVersion: cluster.APIVersion, Kind: api.ClusterKind.Kind, Name: cluster.Name, UID: cluster.UID}
+		wanted.OwnerReferences = append(slices.Clone(vmc.OwnerReferences), reference)
+	}
+	return wanted
 }
 
 // Outlived reports whether this release must delete the VMC, which may be nil.
@@ -72,7 +88,8 @@ func (d Discovery) Outlived(vmc *api.VMC, read func(types.NamespacedName) (*meta
 		return false, nil
 	}
 	owner := vmc.DiscoveredFrom()
-	if owner == nil {
+	if owner == nil || owner.UID == "" {
+		// A restore may bring a VMC back before its Cluster.
 		return false, nil
 	}
 	cluster, err := read(types.NamespacedName{Namespace: vmc.Namespace, Name: owner.Name})

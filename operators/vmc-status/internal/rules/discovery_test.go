@@ -72,6 +72,28 @@ func TestADiscoveredVMCIsNeverImported(t *testing.T) {
 	require.Equal(t, new(true), new(fixture).decide(discovered(func(vmc *api.VMC) { vmc.Labels = nil })).Imported)
 }
 
+func TestAVMCThatLostItsOwnerIsAdoptedAgain(t *testing.T) {
+	restored := discovered(func(vmc *api.VMC) { vmc.OwnerReferences = nil })
+	require.Equal(t, new(false), new(fixture).decide(restored).Imported)
+	require.Equal(t, discovered().OwnerReferences, discovery.Follow(restored, selected()).OwnerReferences)
+
+	delete(restored.Annotations, "fleetops.dev/discovered-by")
+	require.Equal(t, restored.ObjectMeta, discovery.Follow(restored, selected()), "the label alone is not enough")
+}
+
+func TestADiscoveredVMCFollowsItsClustersLabelsAndKeepsOthers(t *testing.T) {
+	vmc := discovered(func(vmc *api.VMC) { vmc.Labels["by-hand"] = "kept" })
+	relabelled := selected(func(cluster *metav1.PartialObjectMetadata) {
+		cluster.Labels = labels.Set{"region": "east", "app.kubernetes.io/managed-by": "Helm", "app.kubernetes.io/instance": "an-argo-app"}
+	})
+	vmc.ObjectMeta = discovery.Follow(vmc, relabelled)
+	require.Equal(t, map[string]string{"app.kubernetes.io/managed-by": "vmc-status", "by-hand": "kept", "region": "east"}, vmc.Labels)
+	require.Equal(t, vmc.ObjectMeta, discovery.Follow(vmc, relabelled))
+
+	handMade := vmcWith(t, "clusterRef: {name: prod}", nil)
+	require.Empty(t, discovery.Follow(handMade, relabelled).Labels)
+}
+
 func TestWhichVMCsAreDeleted(t *testing.T) {
 	for name, test := range map[string]struct {
 		vmc     *api.VMC

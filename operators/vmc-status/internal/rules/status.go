@@ -16,12 +16,14 @@ const (
 	stateActive   = "Active"
 	stateInactive = "Inactive"
 	stateDeleting = "Deleting"
+	stateFailed   = "Failed"
 	stateUnknown  = "Unknown"
 
 	providerImported = "Imported"
+	noCluster        = "There is no Cluster"
 )
 
-var phases = []string{statePending, "Provisioning", "Provisioned", stateDeleting, "Failed"}
+var phases = []string{statePending, "Provisioning", "Provisioned", stateDeleting, stateFailed}
 
 // Policy is what the flags say about status.
 type Policy struct {
@@ -37,6 +39,8 @@ type Decision struct {
 	Status api.Status
 	// FreshFor is how long until the heartbeat expires, or 0 if it is not fresh.
 	FreshFor time.Duration
+	// ControlPlaneHealthy and Joined are for the ClusterProfile.
+	ControlPlaneHealthy, Joined Finding
 	// NeedsProbe says that no other source has a version.
 	NeedsProbe bool
 	// Listing says that an input which matters is still being listed.
@@ -46,8 +50,10 @@ type Decision struct {
 // Decide returns the whole status for vmc, which it does not change.
 func (p Policy) Decide(vmc *api.VMC, in Inputs) Decision {
 	d := decider{Decision: Decision{Status: vmc.Status}, in: in}
-	d.Status.Conditions = slices.Clone(vmc.Status.Conditions)
+	d.Status.Conditions = append(make([]api.Condition, 0, len(vmc.Status.Conditions)+4), vmc.Status.Conditions...)
 	if p.LeavesAlone(vmc) {
+		d.ControlPlaneHealthy = unknown("ManagedByVerrazzano", "The VMC's status is left to Verrazzano")
+		d.Joined = d.ControlPlaneHealthy
 		d.Status.Conditions = slices.DeleteFunc(d.Status.Conditions, api.Condition.IsOurs)
 		return d.Decision
 	}
@@ -63,6 +69,7 @@ func (p Policy) Decide(vmc *api.VMC, in Inputs) Decision {
 		d.referenced(vmc)
 	}
 	d.setResolved()
+	d.setProfileFindings(vmc)
 	return d.Decision
 }
 
@@ -87,7 +94,9 @@ func (d *decider) imported() {
 	default:
 		d.Status.State = stateInactive
 	}
-	d.setReachable("")
+	d.setReachable(nil)
+	d.Status = *d.Status.WithoutDetails()
+	d.Status.Conditions = slices.DeleteFunc(d.Status.Conditions, func(c api.Condition) bool { return c.Type == api.Available || c.Type == api.Upgrading })
 }
 
 func (d *decider) referenced(vmc *api.VMC) {
@@ -100,11 +109,14 @@ func (d *decider) referenced(vmc *api.VMC) {
 	switch cluster.Outcome {
 	case Found:
 		d.Status.State = stateOf(cluster.Value)
-		d.setReachable(cluster.Value.Condition(connectionProbe).Status)
+		d.setReachable(cluster.Value)
+		d.setAvailable(cluster.Value)
 		d.setProvider(cluster.Value)
 		if !d.agentIsAlive() {
 			d.setVersion(cluster.Value)
 		}
+		d.setDetails(cluster.Value)
+		d.setUpgrading(cluster.Value)
 	case NotServed:
 		d.withoutCluster(capiNotInstalled, "this cluster serves no Cluster in "+api.ClusterKind.Group+"/v1beta2 or v1beta1")
 	case NotFound:
@@ -113,10 +125,9 @@ func (d *decider) referenced(vmc *api.VMC) {
 		d.keepFor(cluster.Outcome, "Cluster "+key.String(), cluster.Failure)
 		d.Status.State = cmp.Or(d.Status.State, stateUnknown)
 		if d.agentIsAlive() {
-			d.setReachable("")
-		} else if d.Status.Condition(api.Reachable).Type == "" {
-			d.setCondition(api.Reachable, metav1.ConditionUnknown, "The Cluster has not been read")
+			d.setReachable(nil)
 		}
+		d.keepConditions("The Cluster has not been read", api.Reachable, api.Available, api.Upgrading)
 	}
 }
 
@@ -126,7 +137,10 @@ func (d *decider) withoutCluster(why reason, detail string) {
 	if !d.agentIsAlive() {
 		d.Status.Kubernetes.Version = ""
 	}
-	d.setReachable("")
+	d.Status = *d.Status.WithoutDetails()
+	d.setReachable(nil)
+	d.setCondition(api.Available, metav1.ConditionUnknown, noCluster)
+	d.setCondition(api.Upgrading, metav1.ConditionUnknown, noCluster)
 }
 
 func stateOf(cluster *api.Cluster) string {

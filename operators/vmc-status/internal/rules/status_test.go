@@ -93,16 +93,16 @@ func TestWithoutAClusterStaleValuesGo(t *testing.T) {
 func TestWhatAMissingInputKeepsAndWhichReasonWins(t *testing.T) {
 	const status = known + ", conditions: [{type: Resolved, status: 'False', message: 'InvalidRef: from before'}]"
 	cluster := clusterWith(t, "v1beta2", "spec: {topology: {classRef: {name: c}}, "+controlPlaneRef+"}, status: {phase: Provisioned}")
-	class, controlPlane := found(new(api.ClusterClass)), found(parse[api.ControlPlane](t, "status: {version: new}"))
+	class, controlPlane := found(new(api.ClusterClass)), found(parse[api.ControlPlane](t, "status: {version: v1.34.2}"))
 	failedClass, failedControlPlane := ended[*api.ClusterClass](rules.Failed), ended[*api.ControlPlane](rules.Failed)
 
 	for name, test := range map[string]struct {
 		fixture fixture
 		want    shown
 	}{
-		"all is read":           {fixture{cluster: cluster, class: class, controlPlane: controlPlane}, shown{"Provisioned", "KubeadmControlPlane", "new", "True"}},
+		"all is read":           {fixture{cluster: cluster, class: class, controlPlane: controlPlane}, shown{"Provisioned", "KubeadmControlPlane", "v1.34.2", "True"}},
 		"the Cluster fails":     {fixture{cluster: ended[*api.Cluster](rules.Failed)}, shown{"Provisioning", "Old", "old", "ReadFailed"}},
-		"the class fails":       {fixture{cluster: cluster, class: failedClass, controlPlane: controlPlane}, shown{"Provisioned", "Old", "new", "ReadFailed"}},
+		"the class fails":       {fixture{cluster: cluster, class: failedClass, controlPlane: controlPlane}, shown{"Provisioned", "Old", "v1.34.2", "ReadFailed"}},
 		"control plane fails":   {fixture{cluster: cluster, class: class, controlPlane: failedControlPlane}, shown{"Provisioned", "KubeadmControlPlane", "old", "ReadFailed"}},
 		"the probe fails":       {fixture{cluster: cluster, class: class, probe: ended[string](rules.Failed)}, shown{"Provisioned", "KubeadmControlPlane", "old", "ReadFailed"}},
 		"failure before class":  {fixture{cluster: cluster, controlPlane: failedControlPlane}, shown{"Provisioned", "", "old", "ReadFailed"}},

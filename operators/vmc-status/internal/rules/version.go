@@ -20,8 +20,8 @@ func (d *decider) setVersion(cluster *api.Cluster) {
 		controlPlane := d.in.ControlPlane
 		switch controlPlane.Outcome {
 		case Found:
-			running = controlPlane.Value.Version()
-			ifNone.detail = "neither " + what + " nor the Cluster has a version in its status"
+			running = controlPlane.Value.Kubernetes.Running
+			ifNone.detail = "neither " + what + " nor the Cluster has a Kubernetes version in its status"
 		case NotFound:
 			ifNone = problem{controlPlaneNotFound, "the Cluster's spec.controlPlaneRef names " + what + ", which does not exist"}
 		case NotServed:
@@ -40,12 +40,37 @@ func (d *decider) setVersion(cluster *api.Cluster) {
 			d.keepFor(probed.Outcome, versionProbe, probed.Failure)
 			return
 		}
-		running = probed.Value
+		running = api.FirstKubernetesVersion(probed.Value)
 	}
 	d.Status.Kubernetes.Version = running
 	if running == "" {
 		d.report(ifNone.why, ifNone.detail)
 	}
+}
+
+// setDetails keeps what only the control plane knows while that cannot be read.
+func (d *decider) setDetails(cluster *api.Cluster) {
+	kubernetes := &d.Status.Kubernetes
+	kubernetes.OldestWorkerVersion = cluster.WorkerVersion()
+	d.Status.Nodes = cluster.Nodes()
+	if cluster.IsPaused() {
+		d.Status.Nodes = nil
+	}
+
+	desired := kubernetes.DesiredVersion
+	if !d.in.ControlPlane.unknown() {
+		controlPlane := d.controlPlane()
+		desired, d.Status.DistributionVersion = controlPlane.Kubernetes.Desired, controlPlane.Distribution.Running
+	}
+	kubernetes.DesiredVersion = cmp.Or(api.FirstKubernetesVersion(cluster.Spec.Topology.Version), desired)
+}
+
+// controlPlane has no versions if none was found.
+func (d *decider) controlPlane() *api.ControlPlane {
+	if d.in.ControlPlane.Outcome == Found {
+		return d.in.ControlPlane.Value
+	}
+	return new(api.ControlPlane)
 }
 
 // ControlPlaneAPIVersion picks the version to read a control plane kind in.

@@ -11,19 +11,26 @@ import (
 )
 
 func TestTheFirstSourceWithAVersionWins(t *testing.T) {
-	const reported = "controlPlane: {versions: [{version: clusters}, {version: newer}]}"
+	const reported, probed = "controlPlane: {versions: [{version: v1.31.0}, {version: v1.32.0}]}", "v1.20.0"
 	for _, test := range []struct{ controlPlane, clusterVersion, clusterStatus, probe, want string }{
-		{"versions: [{version: oldest}, {version: newer}], version: b, currentVersion: c", "v1beta2", reported, "probed", "oldest"},
-		{"versions: [], version: v1.27.3+k3s1, currentVersion: c", "v1beta2", reported, "probed", "v1.27.3+k3s1"},
-		{"currentVersion: 1.33.5-gke.100", "v1beta2", reported, "probed", "1.33.5-gke.100"},
-		{"", "v1beta2", reported, "probed", "clusters"},
-		{"", "v1beta1", "v1beta2: {" + reported + "}", "probed", "clusters"},
-		{"", "v1beta2", "", "probed", "probed"},
+		{"versions: [{version: v1.25.0}, {version: v1.26.0}], version: v1.27.0, currentVersion: v1.28.0", "v1beta2", reported, probed, "v1.25.0"},
+		{"versions: [], version: v1.27.3+k3s1, currentVersion: v1.28.0", "v1beta2", reported, probed, "v1.27.3+k3s1"},
+		{"currentVersion: 1.33.5-gke.100", "v1beta2", reported, probed, "1.33.5-gke.100"},
+		{"version: v1.29", "v1beta2", reported, probed, "v1.29"},
+		{"version: latest, currentVersion: v1.28.0", "v1beta2", reported, probed, "v1.28.0"},
+		{"version: v1.30.3, autoUpgradeVersion: v1.30.10", "v1beta2", reported, probed, "v1.30.10"},
+		{"version: v1.31.1, autoUpgradeVersion: v1.30.10", "v1beta2", reported, probed, "v1.31.1"},
+		{"appliedSpec: {kubernetesVersion: v1.30.4+rke2r1}", "v1beta2", reported, probed, "v1.30.4+rke2r1"},
+		{"version: 4.17.9", "v1beta2", reported, probed, "v1.31.0"},
+		{"version: 4.17.9", "v1beta2", "controlPlane: {versions: [{version: v4.17.9}]}", probed, probed},
+		{"", "v1beta2", reported, probed, "v1.31.0"},
+		{"", "v1beta1", "v1beta2: {" + reported + "}", probed, "v1.31.0"},
+		{"", "v1beta2", "", probed, probed},
 		{"", "v1beta2", "", "", ""},
 	} {
 		f := fixture{
-			cluster:      clusterWith(t, test.clusterVersion, "spec: {topology: {version: wish}, "+controlPlaneRef+"}, status: {"+test.clusterStatus+"}"),
-			controlPlane: found(parse[api.ControlPlane](t, "{spec: {version: wish}, status: {"+test.controlPlane+"}}")),
+			cluster:      clusterWith(t, test.clusterVersion, "spec: {topology: {version: v1.99.0}, "+controlPlaneRef+"}, status: {"+test.clusterStatus+"}"),
+			controlPlane: found(parse[api.ControlPlane](t, "{spec: {version: v1.99.0}, status: {"+test.controlPlane+"}}")),
 		}
 		if test.probe != "" {
 			f.probe = found(test.probe)
@@ -37,9 +44,9 @@ func TestTheFirstSourceWithAVersionWins(t *testing.T) {
 }
 
 func TestAFreshHeartbeatLeavesTheVersionToTheAgent(t *testing.T) {
-	f := fixture{cluster: clusterWith(t, "v1beta2", "spec: {"+controlPlaneRef+"}, status: {controlPlane: {versions: [{version: new}]}}")}
+	f := fixture{cluster: clusterWith(t, "v1beta2", "spec: {"+controlPlaneRef+"}, status: {controlPlane: {versions: [{version: v1.34.2}]}}")}
 	require.Equal(t, shown{"Unknown", "KubeadmControlPlane", "old", "True"}, show(f.decide(vmcWith(t, known, fresh))))
-	require.Equal(t, shown{"Unknown", "KubeadmControlPlane", "new", "True"}, show(f.decide(vmcWith(t, known, stale))), "a missing control plane is no fault here")
+	require.Equal(t, shown{"Unknown", "KubeadmControlPlane", "v1.34.2", "True"}, show(f.decide(vmcWith(t, known, stale))), "a missing control plane is no fault here")
 }
 
 func TestAControlPlaneRefCannotLeadToSecrets(t *testing.T) {

@@ -1,9 +1,11 @@
-# For clusters without Verrazzano. Helm never upgrades or removes this CRD.
-# Where Verrazzano's own exists, install with --skip-crds, or skipCrds in Argo CD.
+# For clusters without Verrazzano. The operator installs and upgrades this CRD, and never deletes it.
+# Raise the schema's title with every change, and keep its description, by which the operator knows its own.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: verrazzanomanagedclusters.clusters.verrazzano.io
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
   group: clusters.verrazzano.io
   scope: Namespaced
@@ -23,9 +25,20 @@ spec:
         - {name: Reachable, type: string, jsonPath: '.status.conditions[?(@.type=="Reachable")].status'}
         - {name: Version, type: string, jsonPath: .status.kubernetes.version}
         - {name: Provider, type: string, jsonPath: .status.provider}
+        - {name: Available, type: string, jsonPath: '.status.conditions[?(@.type=="Available")].status'}
+        - {name: Upgrading, type: string, jsonPath: '.status.conditions[?(@.type=="Upgrading")].status'}
+        - {name: Desired, type: string, priority: 1, jsonPath: .status.kubernetes.desiredVersion}
+        - {name: Workers, type: string, priority: 1, jsonPath: .status.kubernetes.oldestWorkerVersion}
+        - {name: Distribution, type: string, priority: 1, jsonPath: .status.distributionVersion}
+        - {name: Ready, type: integer, priority: 1, jsonPath: .status.nodes.ready}
+        - {name: Nodes, type: integer, priority: 1, jsonPath: .status.nodes.desired}
         - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
+      selectableFields:
+        - jsonPath: .status.state
+        - jsonPath: .status.provider
       schema:
         openAPIV3Schema:
+          title: revision 2
           description: One cluster of the fleet, either imported or run by Cluster API.
           type: object
           properties:
@@ -54,6 +67,22 @@ spec:
                     version:
                       description: The version that runs. During an upgrade it is the oldest.
                       type: string
+                    desiredVersion:
+                      description: The version that the Cluster's topology or its control plane asks for.
+                      type: string
+                    oldestWorkerVersion:
+                      description: The oldest version that a worker runs.
+                      type: string
+                distributionVersion:
+                  description: The release of a distribution that has its own numbers, such as OpenShift.
+                  type: string
+                nodes:
+                  description: Control plane and worker Machines together. Absent while the Cluster is paused.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    ready: {type: integer}
+                    desired: {type: integer}
                 lastAgentConnectTime:
                   description: The last heartbeat of the cluster's agent.
                   type: string
@@ -68,7 +97,7 @@ spec:
                     name: {type: string}
                     namespace: {type: string}
                 conditions:
-                  description: Reachable and Resolved, and those of other writers.
+                  description: Reachable, Available, Upgrading and Resolved, and those of other writers.
                   type: array
                   items:
                     type: object
