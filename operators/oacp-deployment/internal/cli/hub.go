@@ -28,8 +28,11 @@ type hub struct {
 	cluster *operator.Connection
 }
 
-func (h *hub) load(namespace client.InNamespace) error {
-	for _, kind := range []api.Kind{api.ClusterDeployments, api.ControlPlanes, api.Clusters, api.MachineDeployments, api.ClusterImageSets} {
+func (h *hub) load(namespace client.InNamespace, selector client.MatchingLabelsSelector) error {
+	if err := h.list(api.ClusterDeployments, namespace, selector); err != nil {
+		return err
+	}
+	for _, kind := range []api.Kind{api.ControlPlanes, api.Clusters, api.MachineDeployments, api.ClusterImageSets} {
 		if err := h.list(kind, namespace); err != nil {
 			return err
 		}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetops.dev/operators/oacp-deployment/internal/api"
@@ -56,11 +55,11 @@ func List() *cobra.Command {
 }
 
 func (h *hub) rows(namespace client.InNamespace, selector client.MatchingLabelsSelector, options rules.Options) (rows []row, err error) {
-	if err := h.load(namespace); err != nil {
+	if err := h.load(namespace, selector); err != nil {
 		return nil, err
 	}
 	for _, deployment := range h.ClusterDeployments {
-		if deployment.ControlPlaneName() == "" || !selector.Matches(labels.Set(deployment.Labels)) {
+		if deployment.ControlPlaneName() == "" {
 			continue
 		}
 		in, err := rules.Observe(h, deployment)
