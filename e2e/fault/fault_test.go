@@ -22,11 +22,12 @@ import (
 )
 
 // Runs mostly wait, so more of them than cores fit.
-const runsAtOnce = 8
+const runsAtOnce = 16
 
 // chosen reads $FAULTS: "all", the start of a fault's name, or nothing for a
-// sample of one fault from each family, picked by $FAULTS_SEED.
-func chosen(t *testing.T, faults []fault.Fault, withRestart bool) []fault.Fault {
+// sample of one fault from each family, picked by $FAULTS_SEED. The sample has
+// the families that take long only if withCostly is set.
+func chosen(t *testing.T, faults []fault.Fault, withCostly bool) []fault.Fault {
 	switch wanted := os.Getenv("FAULTS"); wanted {
 	case "all":
 		return faults
@@ -41,7 +42,7 @@ func chosen(t *testing.T, faults []fault.Fault, withRestart bool) []fault.Fault 
 	return slices.DeleteFunc(faults, func(f fault.Fault) bool {
 		repeated := taken[f.Family]
 		taken[f.Family] = true
-		return repeated || f.Slow || f.Alone && !withRestart
+		return repeated || (f.Slow || f.Alone) && !withCostly
 	})
 }
 
@@ -58,37 +59,50 @@ type player struct {
 func (p *player) playOperator(t *testing.T, operator suite.Suite) {
 	require.GreaterOrEqual(t, len(operator.Scenarios), 3)
 	c := cluster.Start(t, operator.CRDs...)
-	// With leader election, each kill would cost a Lease's lifetime.
-	release := c.Install(t, operator.Operator, operator.Values, "leaderElection: {enabled: false}")
+	release := c.Install(t, operator.Operator, operator.Values)
 	var values string
+	played := map[string]bool{}
 	for i, scenario := range operator.Scenarios {
 		t.Run(scenario.Name, func(t *testing.T) {
 			if scenario.Values != values {
 				values = scenario.Values
 				release.Upgrade(t, values)
+				clear(played)
 			}
-			p.playScenario(t, fault.Stage{Cluster: c, Release: release, Scenario: scenario}, i == 0)
+			stage := fault.Stage{Cluster: c, Release: release, Scenario: scenario}
+			clean, planned, err := stage.Plan(t.Context())
+			require.NoError(t, err)
+			planned = slices.DeleteFunc(planned, func(f fault.Fault) bool {
+				repeated := f.Once && played[f.String()]
+				played[f.String()] = true
+				return repeated
+			})
+			faults := chosen(t, slices.Clone(planned), i == 0)
+			t.Logf("playing %d of %d faults", len(faults), len(planned))
+			p.playScenario(t, stage, clean, faults)
 		})
 	}
 }
 
-func (p *player) playScenario(t *testing.T, stage fault.Stage, withRestart bool) {
-	clean, planned, err := stage.Plan(t.Context())
-	require.NoError(t, err)
-	faults := chosen(t, slices.Clone(planned), withRestart)
-	t.Logf("playing %d of %d faults", len(faults), len(planned))
+func (p *player) playScenario(t *testing.T, stage fault.Stage, clean fault.Outcome, faults []fault.Fault) {
 	p.mu.Lock()
 	p.chosen += len(faults)
 	p.mu.Unlock()
 
+	// These leave the cores half idle, so they come first, while other operators still have runs to fill them.
+	for _, f := range faults {
+		if f.Alone {
+			p.playFault(t, stage, clean, f)
+		}
+	}
+	stage.Idle = func(wait func()) {
+		<-p.slots
+		defer func() { p.slots <- struct{}{} }()
+		wait()
+	}
 	var running sync.WaitGroup
 	for _, f := range faults {
-		switch {
-		case f.Alone:
-		case f.Slow:
-			// It only waits, so it needs no slot.
-			running.Go(func() { p.playFault(t, stage, clean, f) })
-		default:
+		if !f.Alone {
 			p.slots <- struct{}{}
 			running.Go(func() {
 				p.playFault(t, stage, clean, f)
@@ -97,11 +111,6 @@ func (p *player) playScenario(t *testing.T, stage fault.Stage, withRestart bool)
 		}
 	}
 	running.Wait()
-	for _, f := range faults {
-		if f.Alone {
-			p.playFault(t, stage, clean, f)
-		}
-	}
 }
 
 func (p *player) playFault(t *testing.T, stage fault.Stage, clean fault.Outcome, f fault.Fault) {

@@ -26,13 +26,15 @@ type Fault struct {
 	Alone bool
 	// Slow marks one that waits out a time-out of the operator.
 	Slow bool
+	// Once marks one that shows the same in every scenario with the same chart values, so that one of them is enough.
+	Once bool
 
 	// hidesStates marks one under which the operator misses steps. The
 	// scenario's stated end state then stands in for the clean run's.
 	hidesStates bool
 	play        func(*run)
 	// atLast is set for a fault at the Nth request or write. It returns the same
-	// fault at the last one of a run that ended before the Nth.
+	// fault at the last one of a run that ended before it struck.
 	atLast func(short Outcome) Fault
 }
 
@@ -79,12 +81,6 @@ func (r *run) strikeNth(n int, counts func(proxy.Request) bool, fault, after pro
 
 func failRequest(n, status int) Fault {
 	return atNth(fmt.Sprintf("status %d", status), "at request %d", n, anyRequest, once(proxy.Fault{Status: status}))
-}
-
-func hangWrite(n int) Fault {
-	fault := atNth("no answer", "to write %d", n, proxy.Request.IsWrite, once(proxy.Fault{Hang: true}))
-	fault.Slow = true
-	return fault
 }
 
 func loseReply(n int) Fault {

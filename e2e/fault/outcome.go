@@ -28,6 +28,8 @@ type Outcome struct {
 
 	requests []proxy.Request
 	steps    []suite.Step
+	// startRequests is set in a clean run: how many of the requests came before the first step.
+	startRequests int
 	// watches is set in a clean run: the counts before the first step, and after each.
 	watches []map[string]proxy.WatchCounts
 	objects []cluster.Ref
@@ -64,14 +66,18 @@ func mask(text, namespace string) string {
 	return text
 }
 
+// list returns the run's own objects of a kind.
+func (r *run) list(kind cluster.Kind) []cluster.Object {
+	return slices.DeleteFunc(r.Cluster.List(r.t, kind, r.namespace), func(object cluster.Object) bool {
+		return object.GetNamespace() == "" && !strings.Contains(object.GetName(), r.namespace)
+	})
+}
+
 func (r *run) outcome() Outcome {
 	var objects []string
 	var refs []cluster.Ref
 	for _, kind := range r.Scenario.Compared {
-		for _, object := range r.Cluster.List(r.t, kind, r.namespace) {
-			if object.GetNamespace() == "" && !strings.Contains(object.GetName(), r.namespace) {
-				continue
-			}
+		for _, object := range r.list(kind) {
 			refs = append(refs, object.Ref())
 			// These count writes and name writers; they are not state.
 			object.SetManagedFields(nil)
@@ -86,8 +92,8 @@ func (r *run) outcome() Outcome {
 	}
 	slices.Sort(objects)
 	return Outcome{
-		State: strings.Join(objects, "---\n"), Counts: count(r.proxy.Writes()),
-		requests: r.proxy.Requests(), steps: r.steps, watches: r.watches, objects: refs,
+		State: strings.Join(objects, "---\n"), Counts: count(slices.Concat(r.earlierWrites, r.proxy.Writes())),
+		requests: r.proxy.Requests(), startRequests: r.startRequests, steps: r.steps, watches: r.watches, objects: refs,
 	}
 }
 

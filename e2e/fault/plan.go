@@ -13,9 +13,12 @@ import (
 	"fleetops.dev/e2e/proxy"
 )
 
+const definitions = "customresourcedefinitions"
+
 // none is the clean run. It notes what each step does to the watches.
 var none = Fault{Family: "none", play: func(r *run) {
 	r.start()
+	r.startRequests = len(r.proxy.Requests())
 	r.noteWatches()
 	for step := range r.steps {
 		r.perform(step, step+1)
@@ -48,16 +51,26 @@ func (s Stage) Plan(ctx context.Context) (clean Outcome, faults []Fault, err err
 	if err := none.Judge(clean, runs[1]); err != nil {
 		return Outcome{}, nil, fmt.Errorf("the clean run, played again: %w", err)
 	}
-	return clean, append(atRequests(clean), inSteps(runs[:])...), nil
+	// The slow ones come first, so that they wait while the others run.
+	return clean, slices.Concat(hungReads(runs[:]), interruptions(clean), atRequests(clean), inSteps(runs[:])), nil
+}
+
+func interruptions(clean Outcome) (faults []Fault) {
+	for step := range clean.steps {
+		faults = append(faults, freezeLeader(step), restoreBackup(step))
+	}
+	return append(faults, restoreEtcdUnseen(), restoreEtcdWithoutLease())
 }
 
 func atRequests(clean Outcome) []Fault {
 	writes := clean.made(proxy.Request.IsWrite)
-	// The slow ones come first, so that they wait while the others run.
 	faults := []Fault{hangWrite(1), hangWrite(writes)}
 	for n := range len(clean.requests) {
 		for _, status := range []int{http.StatusConflict, http.StatusTooManyRequests, http.StatusInternalServerError, http.StatusGatewayTimeout} {
-			faults = append(faults, failRequest(n+1, status))
+			fault := failRequest(n+1, status)
+			// The start is the same in every scenario, so one status is enough to show what its failure does to the others.
+			fault.Once = n < clean.startRequests && status != http.StatusInternalServerError
+			faults = append(faults, fault)
 		}
 	}
 	for n := range writes {
@@ -70,7 +83,7 @@ func atRequests(clean Outcome) []Fault {
 func inSteps(cleanRuns []Outcome) (faults []Fault) {
 	steps := cleanRuns[0].steps
 	watched := slices.Sorted(maps.Keys(cleanRuns[0].watches[len(steps)]))
-	watched = slices.DeleteFunc(watched, func(resource string) bool { return resource == "customresourcedefinitions" })
+	watched = slices.DeleteFunc(watched, func(resource string) bool { return resource == definitions })
 	for first := range steps {
 		faults = append(faults, restartAPIServer(first))
 		for last := first; last == first || last < len(steps) && steps[last].Blind; last++ {

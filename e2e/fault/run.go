@@ -26,6 +26,8 @@ type Stage struct {
 	Cluster  *cluster.Cluster
 	Release  *cluster.Release
 	Scenario suite.Scenario
+	// Idle, if set, calls wait, in which a run only waits for seconds on end. Another run may have its turn meanwhile.
+	Idle func(wait func())
 }
 
 // run is one playing of a scenario, in its own namespace.
@@ -37,6 +39,17 @@ type run struct {
 	steps     []suite.Step
 	struck    atomic.Bool
 	watches   []map[string]proxy.WatchCounts
+	// startRequests is how many requests a clean run made before its first step.
+	startRequests int
+	// earlierWrites count too, although proxy does not have them.
+	earlierWrites []proxy.Request
+	// abandoned is set if the fault is a hang, and closed when that has ended.
+	abandoned chan struct{}
+
+	// replica is how start runs the operator, but for the proxy.
+	replica cluster.Replica
+	// mustStayUp fails the run if the operator exits, even after the fault has struck.
+	mustStayUp bool
 
 	process atomic.Pointer[cluster.Process]
 	// doomed is the process that a fault has killed, or is about to.
@@ -86,21 +99,33 @@ func (r *run) rest() {
 	r.settle(len(r.steps) - 1)
 }
 
+func (r *run) idle(wait func()) {
+	if r.Idle == nil {
+		wait()
+	} else {
+		r.Idle(wait)
+	}
+}
+
+func (r *run) launch(replica cluster.Replica) *cluster.Process {
+	// Nothing scrapes a run, and the metrics server makes itself a certificate at each start.
+	// With leader election, each kill would cost a Lease's lifetime.
+	replica.Args = append([]string{"--watch-namespace=" + r.namespace, "--metrics-bind-address=0", "--leader-elect=false"}, replica.Args...)
+	process := r.Release.Launch(r.t, replica)
+	r.process.Store(process)
+	return process
+}
+
 // start runs the operator and, like a kubelet, starts it again when it exits.
 func (r *run) start() {
-	// Nothing scrapes a run, and the metrics server makes itself a certificate at each start.
-	args := []string{"--watch-namespace=" + r.namespace, "--metrics-bind-address=0"}
-	launch := func() *cluster.Process {
-		process := r.Release.Launch(r.t, cluster.Replica{Proxy: r.proxy, Args: args})
-		r.process.Store(process)
-		return process
-	}
+	replica := r.replica
+	replica.Proxy = r.proxy
 	ctx, cancel := context.WithCancel(r.t.Context())
 	var supervisor sync.WaitGroup
 	r.stop = func() { cancel(); supervisor.Wait() }
-	process := launch()
+	process := r.launch(replica)
 	supervisor.Go(func() {
-		for ; ; process = launch() {
+		for ; ; process = r.launch(replica) {
 			select {
 			case <-ctx.Done():
 				process.Kill()
@@ -110,7 +135,7 @@ func (r *run) start() {
 			if ctx.Err() != nil {
 				return
 			}
-			require.True(r.t, r.struck.Load(), "the operator exited by itself")
+			require.True(r.t, r.struck.Load() && !r.mustStayUp, "the operator exited by itself")
 			r.proxy.Intercept(nil)
 		}
 	})
@@ -118,7 +143,7 @@ func (r *run) start() {
 }
 
 func (r *run) awaitReady() {
-	cluster.Eventually(r.t, func(t cluster.T) {
+	r.eventually(func(t cluster.T) {
 		process := r.process.Load()
 		require.True(t, process != r.doomed.Load() && process.Ready(), "the operator is not ready")
 	})
@@ -134,7 +159,7 @@ func (r *run) perform(first, end int) {
 
 func (r *run) settle(step int) {
 	r.t.Logf("settling %q", r.steps[step].Name)
-	cluster.Eventually(r.t, r.steps[step].Settled)
+	r.eventually(r.steps[step].Settled)
 }
 
 // straight plays the whole scenario with the operator running.

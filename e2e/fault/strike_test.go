@@ -16,7 +16,7 @@ func TestAFaultMustStrike(t *testing.T) {
 	t.Parallel()
 	operator := vmcstatus.Suite
 	c := cluster.Start(t, operator.CRDs...)
-	busy := Stage{Cluster: c, Release: c.Install(t, operator.Operator, "leaderElection: {enabled: false}"), Scenario: operator.Scenarios[0]}
+	busy := Stage{Cluster: c, Release: c.Install(t, operator.Operator), Scenario: operator.Scenarios[0]}
 	idle := busy
 	idle.Scenario.Steps = func(cluster.T, *cluster.Cluster, string) []suite.Step {
 		return []suite.Step{{Name: "nothing happens", Do: func(cluster.T) {}, Settled: func(cluster.T) {}}}

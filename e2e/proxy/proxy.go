@@ -28,6 +28,10 @@ type Fault struct {
 	Status int
 	// Hang neither forwards nor answers, until the caller gives up.
 	Hang bool
+	// Abandoned runs when a hang has ended.
+	Abandoned func()
+	// Until keeps the request waiting until it is closed.
+	Until <-chan struct{}
 	// Landed runs once the API server has answered, before the caller hears.
 	Landed func()
 	// LoseReply breaks the connection instead of passing the answer on.
@@ -90,6 +94,18 @@ func (p *Proxy) Intercept(decide func(Request) Fault) {
 	p.intercept = decide
 }
 
+// HoldRequests keeps each later request that matches waiting until release is called. It takes the place of any Intercept.
+func (p *Proxy) HoldRequests(matches func(Request) bool) (release func()) {
+	released := make(chan struct{})
+	p.Intercept(func(request Request) (fault Fault) {
+		if matches(request) {
+			fault.Until = released
+		}
+		return fault
+	})
+	return sync.OnceFunc(func() { close(released) })
+}
+
 // Requests returns all requests since the last Reset, oldest first.
 func (p *Proxy) Requests() []Request {
 	p.mu.Lock()
@@ -143,6 +159,12 @@ func (p *Proxy) serve(w http.ResponseWriter, incoming *http.Request) {
 	defer cancel()
 	defer context.AfterFunc(p.closing, cancel)()
 
+	if fault.Until != nil {
+		select {
+		case <-fault.Until:
+		case <-ctx.Done():
+		}
+	}
 	switch {
 	case fault.Status != 0:
 		refuse(w, request, fault.Status)
@@ -150,6 +172,9 @@ func (p *Proxy) serve(w http.ResponseWriter, incoming *http.Request) {
 		select {
 		case <-incoming.Context().Done():
 		case <-p.closing.Done():
+		}
+		if fault.Abandoned != nil {
+			fault.Abandoned()
 		}
 		panic(http.ErrAbortHandler)
 	default:
