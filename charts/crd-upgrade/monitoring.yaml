@@ -6,7 +6,7 @@ alerts:
     summary: "The upgrade of {{ $labels.kind }} {{ $labels.owner_namespace }}/{{ $labels.owner }} has failed."
     description: It is not tried again until a new revision or a run request.
   - alert: UpgradeBlocked
-    expr: max by (kind, owner_namespace, owner, problem) (crd_upgrade_owner_phase{job="$job", problem=~"Invalid|Refused|Held|NoRevision"}) == 1
+    expr: max by (kind, owner_namespace, owner, problem) (crd_upgrade_owner_phase{job="$job", problem=~"Invalid|Refused|Held|NoRevision|StillLocked|Unlocked"}) == 1
     for: 30m
     severity: warning
     summary: "{{ $labels.kind }} {{ $labels.owner_namespace }}/{{ $labels.owner }} cannot be upgraded: {{ $labels.problem }}."

@@ -1,10 +1,12 @@
 package released_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"fleetops.dev/e2e/cluster"
 	"fleetops.dev/e2e/operators/crdupgrade"
@@ -60,16 +62,36 @@ func forEachOwner(each func(crdupgrade.Owner, storedRecord)) {
 	}
 }
 
+// records returns the fixture after the changelog's upgrade step, which gives each group's template a namespace.
+func records(t *testing.T, age time.Duration) string {
+	const kind = "\n        kind: RollingUpgrade\n        spec:\n"
+	text := fixture(t, "records.yaml", age)
+	require.Contains(t, text, kind)
+	return strings.ReplaceAll(text, kind, "\n        kind: RollingUpgrade\n        metadata: {namespace: {{ .InstanceGroup.Namespace }} }\n        spec:\n")
+}
+
+// requireMigrated asserts that a trigger has gained only the condition Succeeded and a new hash of its source.
+func requireMigrated(t *testing.T, before cluster.Object) {
+	want, got := before.DeepCopy(), c.Get(t, before.Ref())
+	require.NotEmpty(t, got.Field(`.status.conditions[?(@.type=="Succeeded")].status`))
+	require.Equal(t, before.Field(".status.conditions[0]"), got.Field(".status.conditions[0]"))
+	for _, path := range [][]string{{"status", "source"}, {"status", "conditions"}, {"metadata", "resourceVersion"}, {"metadata", "managedFields"}} {
+		unstructured.RemoveNestedField(want.Object, path...)
+		unstructured.RemoveNestedField(got.Object, path...)
+	}
+	require.Equal(t, want.Object, got.Object)
+}
+
 func TestRecordsCarryOn(t *testing.T) {
 	t.Parallel()
 	restore(t, fixture(t, "records-crd.yaml", 0))
-	before := restore(t, fixture(t, "records.yaml", 0))
+	before := restore(t, records(t, 0))
 	for _, namespace := range []string{atRest, midStep} {
 		crdupgrade.Allow(t, c, "", namespace, "get configmaps", "create jobs.batch")
 	}
 	release := c.Install(t, "crd-upgrade", noElection, "allowedKinds: [rollingupgrades.upgrademgr.keikoproj.io, workflows.argoproj.io, jobs.batch]")
 
-	// While nothing is due, nothing is written. The retries are five minutes away.
+	// While nothing is due, only the triggers are written, once. The retries are five minutes away.
 	process := launch(t, release, "--watch-namespace="+atRest)
 	var resting float64
 	forEachOwner(func(owner crdupgrade.Owner, record storedRecord) {
@@ -79,12 +101,18 @@ func TestRecordsCarryOn(t *testing.T) {
 		}
 	})
 	awaitSum(t, process, resting, "crd_upgrade_owner_phase")
-	requireNoWrites(t, process)
-	before.requireAllUnchanged(t)
+	require.Len(t, landed(t, process, proxy.Request.IsWrite), int(resting)/2)
+	for ref, object := range before {
+		if ref.Of == crdupgrade.Triggers && ref.Namespace == atRest {
+			requireMigrated(t, object)
+		} else {
+			before.requireUnchanged(t, ref)
+		}
+	}
 	process.Kill()
 
 	// A month later, each owner takes its next step, once.
-	before = restore(t, fixture(t, "records.yaml", 30*24*time.Hour))
+	before = restore(t, records(t, 30*24*time.Hour))
 	process = launch(t, release)
 	var submits int
 	forEachOwner(func(owner crdupgrade.Owner, record storedRecord) {
@@ -100,7 +128,8 @@ func TestRecordsCarryOn(t *testing.T) {
 			require.Equal(t, crdupgrade.RecordOf(before[owner.Ref]).Attempted(), attempt, "the attempt has the name that was recorded")
 		}
 		if record.was == record.becomes {
-			before.requireUnchanged(t, owner.Ref, attempt)
+			before.requireUnchanged(t, attempt)
+			require.Equal(t, crdupgrade.RecordOf(before[owner.Ref]), owner.Record(t))
 		}
 	})
 	require.Len(t, landed(t, process, func(write proxy.Request) bool { return write.Verb == "create" }), submits)

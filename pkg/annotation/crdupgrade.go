@@ -6,6 +6,8 @@ const (
 	CRDUpgrade Key = "fleetops.dev/crd-upgrade"
 	// RunRequest holds any token. Each new one asks for one run.
 	RunRequest Key = "fleetops.dev/run-request"
+	// UpgradeTimeout limits how long an attempt of an InstanceGroup may take. It is a Go duration.
+	UpgradeTimeout Key = "fleetops.dev/timeout"
 	// LockUpgrades, when "true" in any case, keeps instance-manager from submitting.
 	LockUpgrades Key = "instancemgr.keikoproj.io/lock-upgrades"
 )

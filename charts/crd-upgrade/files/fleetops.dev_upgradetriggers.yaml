@@ -97,8 +97,9 @@ spec:
                 pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
                 type: string
               source:
-                description: source is the object that holds the revision. Changing
-                  it takes a new Baseline and starts nothing.
+                description: source is the object that holds the revision. If only
+                  its name changes, a different revision is due. Any other change
+                  takes a new Baseline and starts nothing.
                 properties:
                   apiVersion:
                     description: apiVersion is the source's group and version.
@@ -159,6 +160,12 @@ spec:
                 maxLength: 262144
                 minLength: 1
                 type: string
+              timeout:
+                description: timeout is how long an attempt may take, such as 90m.
+                  One with no outcome by then is Failed, and is neither deleted nor
+                  retried.
+                pattern: ^([0-9]{1,6}(\.[0-9]+)?(ms|s|m|h))+$
+                type: string
             required:
             - failureValues
             - serviceAccountName
@@ -181,7 +188,8 @@ spec:
                 type: integer
               conditions:
                 description: conditions holds Ready, which is true while the trigger
-                  is valid and its source has a revision.
+                  is valid and its source has a revision, and Succeeded, which is
+                  true once the current revision has run well.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -341,16 +349,22 @@ spec:
                 format: int32
                 type: integer
               source:
-                description: source is a hash of spec.source and of the source's UID.
+                description: source is a hash of spec.source without its name.
                 type: string
               startedAt:
                 description: startedAt is when the run or the Baseline was first recorded.
                 format: date-time
                 type: string
-              touched:
-                description: touched says that the record was written once more after
-                  success, to wake instance-manager. Only an InstanceGroup has it.
-                type: boolean
+              submittedAt:
+                description: submittedAt is when the newest attempt was recorded as
+                  Running.
+                format: date-time
+                type: string
+              wokenAt:
+                description: wokenAt is when the record was last written only to wake
+                  instance-manager. Only an InstanceGroup has it.
+                format: date-time
+                type: string
             type: object
         required:
         - metadata

@@ -16,6 +16,9 @@ rules:
     {{- include "crd-upgrade.rules" (list . .Values.allowedSources $read false) }}
   cluster:
     - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
+    {{- if .Values.watchNamespaces }}
+    - {apiGroups: [""], resources: [namespaces], resourceNames: {{ concat .Values.watchNamespaces .Values.allowedNamespaces | uniq | toJson }}, verbs: [list, watch]}
+    {{- end }}
     {{- include "crd-upgrade.rules" (list . .Values.allowedKinds $submit true) }}
     {{- include "crd-upgrade.rules" (list . .Values.allowedSources $read true) }}
   {{- if .Values.watchNamespaces }}

@@ -24,6 +24,7 @@ type Strategy struct{ CRDName, Path, Success, Failure, Template string }
 var (
 	ByRollingUpgrade = Strategy{"rollingupgrades", ".status.currentStatus", "completed", "error", `apiVersion: upgrademgr.keikoproj.io/v1alpha1
 kind: RollingUpgrade
+metadata: {namespace: {{ .InstanceGroup.Namespace }} }
 spec:
   asgName: {{ .InstanceGroup.Status.ActiveScalingGroupName }}
   strategy: {mode: eager, maxUnavailable: {{ .InstanceGroup.Spec.EKSSpec.MinSize }} }
@@ -32,6 +33,7 @@ spec:
 kind: Workflow
 metadata:
   generateName: drain-{{ .InstanceGroup.Name }}-
+  namespace: {{ .InstanceGroup.Namespace }}
 spec:
   workflowTemplateRef: {name: drain}
   arguments:

@@ -1,6 +1,7 @@
 package crdupgrade
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -46,7 +47,35 @@ clusterScoped: [rollouts.example.com]
 	assert.Contains(t, refused.Stderr, "allowedSources")
 }
 
-func TestEitherOwnerWorksWithoutTheOthersCRD(t *testing.T) {
+func TestANamespaceThatIsDeletedOrCannotBeListedHoldsUpNoOther(t *testing.T) {
+	t.Parallel()
+	kept, doomed, forbidden := c.Namespace(t), c.Namespace(t), c.Namespace(t)
+	shard := c.InstallChart(t, cluster.Chart{Operator: operator, Release: "roles", Values: []string{
+		fmt.Sprintf("{watchNamespaces: [%s, %s], allowedNamespaces: [%s]}", kept, doomed, forbidden),
+	}})
+	c.Kubectl(t, "", "delete", "rolebindings", "--all", "-n", forbidden).Must(t)
+	cluster.Eventually(t, func(t cluster.T) {
+		require.False(t, shard.Can(t, "list", cluster.RollingUpgrades.Name(), "-n", forbidden))
+	})
+	require.False(t, shard.Can(t, "list", "namespaces"))
+	shard.Start(t)
+	groups := map[string]Owner{}
+	for _, namespace := range []string{kept, doomed} {
+		groups[namespace] = Group{}.Create(t, c, namespace)
+		groups[namespace].Await(t, "Baseline 0/0")
+		groups[namespace].Launch(t, 2)
+		groups[namespace].Await(t, "Running 1/1")
+	}
+
+	// No namespace controller runs here, so this only marks the namespace.
+	c.Kubectl(t, "", "delete", "namespace", doomed, "--wait=false").Must(t)
+	awaitResources(t, groups[doomed], RollingUpgrades, "1/1")
+	groups[kept].Has(t, RollingUpgrades, "1/1*")
+	groups[kept].Succeed(t)
+	groups[kept].Await(t, "Succeeded 1/1")
+}
+
+func TestCRDsMayComeAndGoAndAnUnservedKindIsNotGone(t *testing.T) {
 	t.Parallel()
 	bare := cluster.Start(t)
 	triggers := cluster.CRD{Group: "fleetops.dev", Plural: "upgradetriggers"}
@@ -68,6 +97,17 @@ func TestEitherOwnerWorksWithoutTheOthersCRD(t *testing.T) {
 	group.Launch(t, 2)
 	bare.InstallCRDs(t, cluster.RollingUpgrades)
 	group.Await(t, "Running 1/1")
+
+	serve := func(served bool) {
+		patch := fmt.Sprintf(`[{"op":"replace","path":"/spec/versions/0/served","value":%t}]`, served)
+		bare.Kubectl(t, "", "patch", "crd", cluster.RollingUpgrades.Name(), "--type=json", "-p", patch).Must(t)
+	}
+	serve(false)
+	awaitReason(t, group, "cannot be followed")
+	group.Is(t, "Running 1/1")
+	serve(true)
+	cluster.Eventually(t, group.Succeed)
+	group.Await(t, "Succeeded 1/1")
 
 	installed.Upgrade(t)
 	require.True(t, bare.Exists(t, crd), "an upgrade applies the CRD")

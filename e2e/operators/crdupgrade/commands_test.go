@@ -34,10 +34,9 @@ func TestRenderExitStatus(t *testing.T) {
 		input, want string
 		status      int
 	}{
-		"template line":    {Group{Strategy: ByRollingUpgrade.With("  x: {{ .InstanceGroup.Nope }}")}.YAML("a"), "InstanceGroup a/nodes: spec.strategy.crd.spec: template line 6: there is no field Nope", 1},
+		"template line":    {Group{Strategy: ByRollingUpgrade.With("  x: {{ .InstanceGroup.Nope }}")}.YAML("a"), "InstanceGroup a/nodes: spec.strategy.crd.spec: template line 7: there is no field Nope", 1},
 		"no source":        {Trigger{}.YAML("a") + ConfigMap("b", "rotate", "x"), `there is no ConfigMap "rotate" among the files`, 1},
 		"kind not allowed": {Trigger{}.YAML("a") + ConfigMap("a", "rotate", "x"), "jobs.batch is not in --allowed-kinds", 1},
-		"no status":        {strings.Split(Group{}.YAML("a"), "\nstatus:")[0], "kubectl get -o yaml", 1},
 		"not YAML":         {"a: [", "<stdin>", 2},
 		"nothing":          {ConfigMap("a", "b", "c"), "no UpgradeTrigger", 2},
 	} {
@@ -46,6 +45,22 @@ func TestRenderExitStatus(t *testing.T) {
 		assert.Contains(t, result.Stderr, test.want, name)
 		assert.Empty(t, result.Stdout, name)
 	}
+}
+
+func TestRenderPreviewsAGroupFromGit(t *testing.T) {
+	t.Parallel()
+	fromGit, _, _ := strings.Cut(Group{Strategy: ByRollingUpgrade.With("metadata: {name: roll, namespace: a}")}.YAML("a"), "\nstatus:")
+	result := cluster.Offline(t, operator, fromGit, "render", "-")
+	assert.Contains(t, result.Must(t), "# A preview")
+	assert.Equal(t, "stand-in-scaling-group", cluster.Parse(t, result.Stdout)[0].Field(".spec.asgName"))
+	assert.Empty(t, result.Stderr)
+}
+
+func TestRenderSaysWhatWouldBreakAfterAHandBack(t *testing.T) {
+	t.Parallel()
+	result := cluster.Offline(t, operator, Group{Strategy: ByWorkflow}.YAML("a"), "render", "-")
+	assert.NotContains(t, result.Must(t), "preview")
+	assert.Contains(t, result.Stderr, "instance-manager could not run this strategy: it has no function quote; it has no .Object\n")
 }
 
 func TestRenderTakesPluralAndScopeFromACRDAmongTheFiles(t *testing.T) {

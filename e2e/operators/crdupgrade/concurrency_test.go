@@ -49,11 +49,39 @@ func TestReplaceWaitsUntilTheOldOneIsGone(t *testing.T) {
 	awaitWarning(t, group, "Waiting", old.Name)
 	group.Is(t, "Pending 2/1")
 	group.Has(t, RollingUpgrades, "1/1")
-	assert.NotNil(t, c.Get(t, old).GetDeletionTimestamp())
-	assert.Equal(t, []string{"example.com/draining"}, c.Get(t, old).GetFinalizers())
+	assert.Equal(t, []string{"example.com/draining", "foregroundDeletion"}, c.Get(t, old).GetFinalizers())
 
-	c.Patch(t, old, "metadata: {finalizers: null}")
+	// Its controller may call it failed while its pods are still ending.
+	c.Patch(t, old, "metadata: {finalizers: [foregroundDeletion]}")
+	End(t, c, old, false)
+	s.catchUp(t)
+	group.Is(t, "Pending 2/1")
+
+	group.CollectGarbage(t, RollingUpgrades)
 	group.Await(t, "Running 2/1")
+}
+
+func TestARestoredGroupWaitsForItsPredecessorsResource(t *testing.T) {
+	s := begin(t)
+	for name, restored := range map[string]string{"same-name": "same-name", "same-scaling-group": "renamed"} {
+		// The cache never sees that resource until the end.
+		resume := s.proxy.HoldWatches("rollingupgrades")
+		former := s.running(t, Group{Name: name})
+		old := former.Record(t).Attempted()
+		c.Delete(t, former.Ref)
+		group := s.baseline(t, Group{Name: restored, Policy: "replace"})
+		scalingGroup := map[string]string{"same-name": "another", "same-scaling-group": ScalingGroup(s.namespace, name)}[name]
+		c.PatchStatus(t, group.Ref, "status: {activeScalingGroupName: "+scalingGroup+"}")
+		group.Launch(t, 2)
+		awaitReason(t, group, "waits for "+old.String())
+		s.catchUp(t)
+		group.Is(t, "Pending 1/1")
+		resume()
+
+		End(t, c, old, true)
+		group.Await(t, "Running 1/1")
+	}
+	assert.Empty(t, s.calls("delete", "rollingupgrades"))
 }
 
 func TestAllowRunsBesideEverything(t *testing.T) {

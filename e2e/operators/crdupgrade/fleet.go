@@ -38,11 +38,12 @@ func fleet(_ cluster.T, c *cluster.Cluster) suite.Fleet {
 	}
 }
 
+// randomGroup leaves out the policy replace, which needs a garbage collector.
 func randomGroup(random *rand.Rand, name string) Group {
 	return Group{
 		Name:       name,
 		Strategy:   []Strategy{ByRollingUpgrade, ByRollingUpgrade, ByWorkflow}[random.IntN(3)].With(fmt.Sprintf("# change %d", random.Int())),
-		Policy:     []string{"forbid", "Forbid", "forbid", "allow", "replace"}[random.IntN(5)],
+		Policy:     []string{"forbid", "Forbid", "forbid", "allow", "Allow"}[random.IntN(5)],
 		MaxRetries: fmt.Sprint(random.IntN(5) - 1),
 	}
 }

@@ -127,6 +127,15 @@ func End(t cluster.T, c *cluster.Cluster, ref cluster.Ref, well bool) {
 	c.PatchStatus(t, ref, "status: {"+endings[ref.Of][well]+"}")
 }
 
+// CollectGarbage plays the garbage collector, which lets a resource go that was deleted in the foreground and has no pods left.
+func (o Owner) CollectGarbage(t cluster.T, kind cluster.Kind) {
+	for _, resource := range o.Cluster.List(t, kind, o.Namespace) {
+		if slices.Equal(resource.GetFinalizers(), []string{metav1.FinalizerDeleteDependents}) {
+			o.Cluster.Patch(t, resource.Ref(), "metadata: {finalizers: null}")
+		}
+	}
+}
+
 // Allow gives the account "runner" each right, written as "VERB PLURAL.GROUP", and waits until it has them.
 func Allow(t cluster.T, c *cluster.Cluster, scope, namespace string, rights ...string) {
 	for _, right := range rights {

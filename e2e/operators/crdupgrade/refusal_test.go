@@ -24,10 +24,13 @@ func TestAnInvalidGroupCreatesNothingAndSpendsNothing(t *testing.T) {
 		"label": {
 			strategy: ru.With("  postDrain: {script: {{ .InstanceGroup.Spec.EKSSpec.EKSConfiguration.Labels.team }} }"),
 			patch:    `spec: {eks: {configuration: {labels: {team: "x}\n  preDrain: {script: reboot"}}}}`,
-			want:     "template line 6: {{ .InstanceGroup.Spec.EKSSpec.EKSConfiguration.Labels.team }} would print",
+			want:     "template line 7: {{ .InstanceGroup.Spec.EKSSpec.EKSConfiguration.Labels.team }} would print",
 		},
-		"loop":      {strategy: ru.With("{{ range 1000000000000 }}{{ end }}"), want: "longer than 1 second"},
+		"loop":      {strategy: ru.With("{{ range 1000000000000 }}{{ end }}"), want: "more than 200,000 steps"},
 		"explosion": {strategy: ru.With(`{{ $s := "x" }}{{ range 64 }}{{ $s = print $s $s }}{{ end }}`), want: "larger than 256 KiB"},
+		"nowhere":   {strategy: ru.With("metadata: {name: roll}"), want: "add namespace: {{ .InstanceGroup.Namespace }}"},
+		"number":    {strategy: ru.With("  region: {{ .InstanceGroup.Labels.version }}"), patch: `metadata: {labels: {version: "1.30"}}`, want: "which YAML reads as 1.3"},
+		"image":     {strategy: ru.With("  region: {{ .InstanceGroup.GetEKSConfiguration.Image }}"), patch: "spec: {eks: {configuration: {image: latest}}}", want: "Image is not known"},
 		"warm-pool": {patch: "spec: {eks: {warmPool: {minSize: 1}}}", want: "spec.eks.warmPool"},
 	}
 	groups := map[string]Owner{}

@@ -116,6 +116,7 @@ func TestPausedOrUnlockedSubmitsNothingButStillFollows(t *testing.T) {
 	group.Annotate(t, mode, "enabled")
 	awaitReason(t, group, "not locked")
 	awaitWarning(t, group, "Unlocked", lock)
+	assert.Contains(t, c.Command(t, operator, "list", "-n", s.namespace).Must(t), "Unlocked: instance-manager runs")
 	awaitResources(t, group, RollingUpgrades, "1/1")
 
 	group.Annotate(t, lock, "True")
@@ -200,18 +201,39 @@ func TestADeletedAttemptIsNotSubmittedAgain(t *testing.T) {
 	assert.Empty(t, s.calls("create", "rollingupgrades"))
 }
 
-func TestAGroupThatStaysLockedIsTouchedOnce(t *testing.T) {
+func TestAGroupThatStaysLockedIsWokenAndReported(t *testing.T) {
 	s := begin(t)
 	group := Group{State: "Locked", Withheld: true}.Create(t, c, s.namespace)
-	ended := time.Now().Add(-89 * time.Second)
-	group.HandOver(t, fmt.Sprintf(`{"ownerUID":%q,"revision":"nodes-lt:1","run":1,"attempt":1,"phase":"Succeeded","endedAt":%q}`,
-		c.Get(t, group.Ref).GetUID(), ended.UTC().Format("2006-01-02T15:04:05.000000Z")))
-	cluster.Eventually(t, func(t cluster.T) {
-		require.Contains(t, c.Get(t, group.Ref).GetAnnotations()[recordKey], `"touched":true`)
-	})
+	// It was woken once by the first release, which then gave up.
+	group.HandOver(t, fmt.Sprintf(`{"ownerUID":%q,"revision":"nodes-lt:1","run":1,"attempt":1,"phase":"Succeeded","touched":true,"endedAt":%q}`,
+		c.Get(t, group.Ref).GetUID(), time.Now().Add(-time.Hour).UTC().Format("2006-01-02T15:04:05.000000Z")))
+	awaitWarning(t, group, "StillLocked", request)
 	cluster.AwaitSilence(t, quietTime, s.proxy.Writes)
-	require.Len(t, s.proxy.Writes(), 1)
-	assert.Greater(t, s.proxy.Writes()[0].At.Sub(ended), 89900*time.Millisecond)
+	assert.Contains(t, c.Get(t, group.Ref).GetAnnotations()[recordKey], `"wokenAt"`)
+	assert.Len(t, s.proxy.Writes(), 2, "one to wake, and one for the reason")
+	assert.Equal(t, []float64{1}, s.process.Metrics(t).Values("crd_upgrade_owner_phase", "problem=StillLocked"))
+}
+
+func TestAStoppedWorkflowIsCancelled(t *testing.T) {
+	s := begin(t)
+	group := s.running(t, Group{Strategy: ByWorkflow})
+	c.Patch(t, group.Record(t).Attempted(), "spec: {shutdown: Stop}")
+	group.Fail(t)
+	group.Await(t, "Cancelled 1/1")
+}
+
+func TestAnAttemptThatTimesOutIsNeitherDeletedNorRetried(t *testing.T) {
+	s := begin(t, "--history-limit=0")
+	group, trigger := s.running(t, Group{}), s.trigger(t, Trigger{})
+	group.Annotate(t, "fleetops.dev/timeout", "1s")
+	c.Patch(t, trigger.Ref, "spec: {timeout: 1s}")
+	trigger.Publish(t, "b")
+	for owner, kind := range map[Owner]cluster.Kind{group: RollingUpgrades, trigger: Jobs} {
+		assert.Contains(t, owner.Await(t, "Failed 1/1").Reason, "no outcome after 1s")
+		owner.Annotate(t, request, "again")
+		awaitReason(t, owner, "waits for "+kind.Kind)
+		owner.Has(t, kind, "1/1")
+	}
 }
 
 func TestQuietOwnersCauseNoRequests(t *testing.T) {

@@ -17,6 +17,7 @@ var scenarios = []suite.Scenario{
 func stateOf(owner Owner, kind cluster.Kind) func(state string, resources ...string) func(cluster.T) {
 	return func(state string, resources ...string) func(cluster.T) {
 		return func(t cluster.T) {
+			owner.CollectGarbage(t, kind)
 			owner.Is(t, state)
 			owner.Has(t, kind, resources...)
 		}

@@ -32,7 +32,8 @@ func TestAStalePendingRecordIsNotSubmitted(t *testing.T) {
 		return proxy.Fault{}
 	})
 	group.Launch(t, 2)
-	cluster.Eventually(t, func(t cluster.T) { require.NotEmpty(t, s.calls("create", "rollingupgrades")) })
+	// The attempt is looked up only once the cache shows the Pending record.
+	cluster.Eventually(t, func(t cluster.T) { require.NotEmpty(t, s.calls("get", "rollingupgrades")) })
 
 	// Unseen, another process runs it to the end, and the resource is cleared away.
 	defer s.proxy.HoldWatches("instancegroups")()

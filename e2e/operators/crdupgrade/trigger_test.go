@@ -37,6 +37,27 @@ func TestTriggerRunsAJobForEveryChange(t *testing.T) {
 	assert.Equal(t, []string{"NAME", "REVISION", "PHASE", "ATTEMPT", "AGE", "rotate", "a", "Running", "1"}, table[:9])
 }
 
+func TestSucceededSaysHowTheCurrentRevisionWent(t *testing.T) {
+	const succeeded = `.status.conditions[?(@.type=="Succeeded")]`
+	s := begin(t)
+	trigger := s.trigger(t, Trigger{})
+	c.Patch(t, trigger.Ref, "spec: {maxRetries: 0}")
+	trigger.Publish(t, "b")
+	c.PatchStatus(t, trigger.Await(t, "Running 1/1").Attempted(), `status: {startTime: "2026-03-01T12:00:00Z",
+  conditions: [{type: FailureTarget, status: "True"}, {type: Failed, status: "True", message: the backoff limit was reached}]}`)
+	assert.Contains(t, c.Await(t, trigger.Ref, succeeded+".reason", "Failed").Field(".status.reason"), "(the backoff limit was reached)")
+
+	trigger.Publish(t, "c")
+	trigger.Await(t, "Running 2/1")
+	trigger.Succeed(t)
+	c.Kubectl(t, "", "wait", "-n", s.namespace, "upgradetrigger/rotate", "--for=condition=Succeeded", "--timeout=90s").Must(t)
+
+	c.Patch(t, trigger.Ref, "spec: {suspend: true}")
+	c.Await(t, trigger.Ref, succeeded+".observedGeneration", "3")
+	trigger.Publish(t, "d")
+	c.Await(t, trigger.Ref, succeeded+".status", "False")
+}
+
 func TestTriggerNeedsItsAccountsRights(t *testing.T) {
 	s := begin(t)
 	trigger := Owner{c.Create(t, ConfigMap(s.namespace, "rotate", "hidden")+Trigger{}.YAML(s.namespace))[1].Ref(), c}
@@ -66,17 +87,32 @@ func TestTriggerNeedsItsAccountsRights(t *testing.T) {
 	assert.Len(t, s.calls("create", "jobs"), 1)
 }
 
-func TestTriggerTakesANewBaselineForANewSource(t *testing.T) {
+func TestARecreatedOrRenamedSourceIsTheSameSource(t *testing.T) {
 	s := begin(t)
 	trigger := s.trigger(t, Trigger{})
-	c.Delete(t, cluster.ConfigMaps.Ref(s.namespace, "rotate"))
-	c.Await(t, trigger.Ref, ready+".reason", "NoRevision")
-	c.Create(t, ConfigMap(s.namespace, "rotate", "recreated")+ConfigMap(s.namespace, "other", "other"))
-	c.Await(t, trigger.Ref, ".status.revision", "recreated")
-	c.Patch(t, trigger.Ref, "spec: {source: {name: other}}")
-	c.Await(t, trigger.Ref, ".status.revision", "other")
-	trigger.Is(t, "Baseline 0/0")
-	assert.Empty(t, s.calls("create", "jobs"))
+	recreate := func(image string) {
+		c.Delete(t, cluster.ConfigMaps.Ref(s.namespace, "rotate"))
+		c.Await(t, trigger.Ref, ready+".reason", "NoRevision")
+		c.Create(t, ConfigMap(s.namespace, "rotate", image))
+		c.Await(t, trigger.Ref, ready+".status", "True")
+	}
+	recreate("b")
+	trigger.Await(t, "Running 1/1")
+	recreate("b")
+	trigger.Succeed(t)
+	trigger.Await(t, "Succeeded 1/1")
+
+	c.Create(t, ConfigMap(s.namespace, "rotate-5h7k", "c"))
+	c.Patch(t, trigger.Ref, "spec: {source: {name: rotate-5h7k}}")
+	assert.Equal(t, "c", trigger.Await(t, "Running 2/1").Revision)
+
+	// Another path is another source, but the attempt is followed to its end first.
+	c.Patch(t, trigger.Ref, "spec: {source: {revisionPath: .metadata.name}}")
+	c.Await(t, trigger.Ref, ".status.observedGeneration", "3")
+	trigger.Is(t, "Running 2/1")
+	trigger.Succeed(t)
+	assert.Equal(t, "rotate-5h7k", trigger.Await(t, "Baseline 2/0").Revision)
+	assert.Len(t, s.calls("create", "jobs"), 2)
 
 	c.Patch(t, trigger.Ref, "spec: {source: {kind: ServiceAccount}}")
 	awaitWarning(t, trigger, "Invalid", "serviceaccounts is not in --allowed-sources")

@@ -35,6 +35,7 @@ spec:
         kind: RollingUpgrade
         metadata:
           name: {{ .InstanceGroup.Name }}
+          namespace: {{ .InstanceGroup.Namespace }}
         spec:
           asgName: {{ .InstanceGroup.Status.ActiveScalingGroupName }}
           strategy:

@@ -35,15 +35,16 @@ spec:
         kind: Workflow
         metadata:
           generateName: drain-{{ .InstanceGroup.Name }}-
+          namespace: {{ .InstanceGroup.Namespace }}
         spec:
           workflowTemplateRef:
             name: drain-and-replace
           arguments:
             parameters:
               - name: scaling-group
-                value: {{ .InstanceGroup.Status.ActiveScalingGroupName | quote }}
+                value: "{{ .InstanceGroup.Status.ActiveScalingGroupName }}"
               - name: image
-                value: {{ .Object.spec.eks.configuration.image | quote }}
+                value: "{{ .InstanceGroup.Spec.EKSSpec.EKSConfiguration.Image }}"
 # instance-manager writes this, and kubectl apply ignores it. It is here for crd-upgrade render.
 status:
   currentState: Ready

@@ -59,7 +59,7 @@ type Record struct {
 	// +optional
 	// +listType=atomic
 	Earlier []Ref `json:"earlier,omitempty"`
-	// source is a hash of spec.source and of the source's UID.
+	// source is a hash of spec.source without its name.
 	// +optional
 	Source string `json:"source,omitempty"`
 	// request is the last run-request token that was used up.
@@ -71,15 +71,18 @@ type Record struct {
 	// startedAt is when the run or the Baseline was first recorded.
 	// +optional
 	StartedAt *metav1.MicroTime `json:"startedAt,omitempty"`
+	// submittedAt is when the newest attempt was recorded as Running.
+	// +optional
+	SubmittedAt *metav1.MicroTime `json:"submittedAt,omitempty"`
 	// retryAt is when the next attempt is due.
 	// +optional
 	RetryAt *metav1.MicroTime `json:"retryAt,omitempty"`
 	// endedAt is when the run ended.
 	// +optional
 	EndedAt *metav1.MicroTime `json:"endedAt,omitempty"`
-	// touched says that the record was written once more after success, to wake instance-manager. Only an InstanceGroup has it.
+	// wokenAt is when the record was last written only to wake instance-manager. Only an InstanceGroup has it.
 	// +optional
-	Touched bool `json:"touched,omitempty"`
+	WokenAt *metav1.MicroTime `json:"wokenAt,omitempty"`
 }
 
 // For returns the record if it is whole and was written for that owner, and else nil.

@@ -55,7 +55,7 @@ func (t *UpgradeTrigger) Trim() {
 // +kubebuilder:validation:XValidation:rule="self.successValues.all(s, self.failureValues.all(f, s.lowerAscii() != f.lowerAscii()))",message="successValues and failureValues must have no value in common"
 // +kubebuilder:object:generate=true
 type TriggerSpec struct {
-	// source is the object that holds the revision. Changing it takes a new Baseline and starts nothing.
+	// source is the object that holds the revision. If only its name changes, a different revision is due. Any other change takes a new Baseline and starts nothing.
 	Source Source `json:"source"`
 	// template is a Go template of the resource to submit. It sees .Source and .Revision.
 	// +kubebuilder:validation:MinLength=1
@@ -89,6 +89,11 @@ type TriggerSpec struct {
 	// +kubebuilder:default=3
 	// +kubebuilder:validation:Minimum=-1
 	MaxRetries *int32 `json:"maxRetries,omitempty"`
+	// timeout is how long an attempt may take, such as 90m. One with no outcome by then is Failed, and is neither deleted nor retried.
+	// +optional
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:Pattern=`^([0-9]{1,6}(\.[0-9]+)?(ms|s|m|h))+$`
+	Timeout *metav1.Duration `json:"timeout,omitempty"`
 	// suspend holds back new attempts. One that has begun is still followed.
 	// +optional
 	// +kubebuilder:default=false
@@ -129,7 +134,7 @@ type TriggerStatus struct {
 	// observedGeneration is the generation of the spec that this status is about.
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
-	// conditions holds Ready, which is true while the trigger is valid and its source has a revision.
+	// conditions holds Ready, which is true while the trigger is valid and its source has a revision, and Succeeded, which is true once the current revision has run well.
 	// +optional
 	// +listType=map
 	// +listMapKey=type

@@ -27,12 +27,20 @@ func (in *Record) DeepCopyInto(out *Record) {
 		in, out := &in.StartedAt, &out.StartedAt
 		*out = (*in).DeepCopy()
 	}
+	if in.SubmittedAt != nil {
+		in, out := &in.SubmittedAt, &out.SubmittedAt
+		*out = (*in).DeepCopy()
+	}
 	if in.RetryAt != nil {
 		in, out := &in.RetryAt, &out.RetryAt
 		*out = (*in).DeepCopy()
 	}
 	if in.EndedAt != nil {
 		in, out := &in.EndedAt, &out.EndedAt
+		*out = (*in).DeepCopy()
+	}
+	if in.WokenAt != nil {
+		in, out := &in.WokenAt, &out.WokenAt
 		*out = (*in).DeepCopy()
 	}
 }
@@ -64,6 +72,11 @@ func (in *TriggerSpec) DeepCopyInto(out *TriggerSpec) {
 	if in.MaxRetries != nil {
 		in, out := &in.MaxRetries, &out.MaxRetries
 		*out = new(int32)
+		**out = **in
+	}
+	if in.Timeout != nil {
+		in, out := &in.Timeout, &out.Timeout
+		*out = new(v1.Duration)
 		**out = **in
 	}
 }

@@ -32,10 +32,11 @@ type row struct {
 // List returns the list subcommand.
 func List() *cobra.Command {
 	return listing.List[row]{
-		Short:  "Show each handed-over InstanceGroup and each UpgradeTrigger with its newest run",
-		Noun:   "handed-over InstanceGroups or UpgradeTriggers",
-		Rows:   rows,
-		Scheme: api.Scheme,
+		Short:   "Show each handed-over InstanceGroup and each UpgradeTrigger with its newest run",
+		Example: "  crd-upgrade list -A\n  crd-upgrade list -n instance-manager web -o json",
+		Noun:    "handed-over InstanceGroups or UpgradeTriggers",
+		Rows:    rows,
+		Scheme:  api.Scheme,
 		Columns: []listing.Column[row]{
 			{Header: "KIND", Cell: func(r row) string { return r.Kind }},
 			{Header: "REVISION", Cell: func(r row) string { return r.Revision }},
@@ -52,13 +53,13 @@ func List() *cobra.Command {
 	}.Command()
 }
 
-func rows(ctx context.Context, cluster *operator.Connection, namespace client.InNamespace) (rows []row, err error) {
+func rows(ctx context.Context, cluster *operator.Connection, namespace client.InNamespace, selector client.MatchingLabelsSelector) (rows []row, err error) {
 	var (
 		groups   kube.List[api.InstanceGroup]
 		triggers kube.List[api.UpgradeTrigger]
 	)
 	for _, list := range []client.ObjectList{&groups, &triggers} {
-		if err := cluster.List(ctx, list, namespace); err != nil && !errors.Is(err, crds.ErrNotServed) {
+		if err := cluster.List(ctx, list, namespace, selector); err != nil && !errors.Is(err, crds.ErrNotServed) {
 			return nil, err
 		}
 	}
@@ -86,6 +87,9 @@ func newRow(view rules.View, fault string) row {
 	r := row{Identity: listing.Identity{Namespace: name.Namespace, Name: name.Name}, Kind: name.Kind, Reason: cmp.Or(fault, "no revision has been recorded yet")}
 	if record := view.Record; record != nil {
 		r.Revision, r.Phase, r.Run, r.Attempt, r.Resource, r.Reason = record.Revision, record.Phase, record.Run, record.Attempt, record.Resource, record.Reason
+	}
+	if warning := view.Warning; warning.Reason != "" {
+		r.Reason += "; " + warning.Reason + ": " + warning.Message
 	}
 	return r
 }

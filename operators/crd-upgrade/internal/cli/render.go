@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -32,11 +33,13 @@ func Render() *cobra.Command {
 		Short: "Print the resource that each InstanceGroup or UpgradeTrigger would submit next, with no cluster",
 		Long: `Print the resource that each InstanceGroup or UpgradeTrigger would submit next, with no cluster.
 
-A PATH is a file, a folder or - for standard input. A group needs its status, as
-kubectl get -o yaml prints it. A trigger's source must be among the files.
+A PATH is a file, a folder or - for standard input. A group without its status, as it
+is kept in git, gets values that begin with "stand-in". A trigger's source must be
+among the files.
 
 Exit status 1 means that an owner would be refused, and 2 that the input is unusable.`,
-		Args: cobra.MinimumNArgs(1),
+		Example: "  crd-upgrade render groups/\n  kubectl get instancegroup web -o yaml | crd-upgrade render -",
+		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, paths []string) error {
 			if err := limits.Validate(); err != nil {
 				return err
@@ -73,12 +76,19 @@ func (r renderer) renderAll(out, notes io.Writer) (result error) {
 		rendered++
 		name := view.Strategy.Owner
 		title := report.Printable(fmt.Sprintf("%s %s/%s", name.Kind, name.Namespace, name.Name))
-		if text, err := r.render(view); err != nil {
+		text, handBackFaults, err := r.render(view)
+		if err != nil {
 			fmt.Fprintln(notes, document.Errorf("%s: %s", title, report.Printable(err.Error())))
 			result = operator.ErrFinding
-		} else {
-			fmt.Fprintf(out, "---\n# %s\n%s", title, text)
+			continue
 		}
+		if len(handBackFaults) > 0 {
+			fmt.Fprintln(notes, document.Errorf("%s: note: after a hand-back, instance-manager could not run this strategy: %s", title, strings.Join(handBackFaults, "; ")))
+		}
+		if strings.HasPrefix(view.Strategy.ScalingGroup, rules.StandIn) {
+			title += "\n# A preview: the group has no revision in its status, so the name and each value with " + rules.StandIn + " are made up."
+		}
+		fmt.Fprintf(out, "---\n# %s\n%s", title, text)
 	}
 	if rendered == 0 {
 		return errors.New("no UpgradeTrigger, and no InstanceGroup with the crd strategy, is among the files")
@@ -96,7 +106,10 @@ func (r renderer) view(document manifest.Document) (view rules.View, wanted bool
 		object.Trim(&group)
 		view = rules.ViewGroup(&group)
 		if view.Invalid == "" && view.Revision.Value == "" {
-			view.Invalid = "its status names no scaling group with a launch template version or a launch configuration; take the group from kubectl get -o yaml"
+			if err := rules.AddStandIns(&group); err != nil {
+				return view, false, document.Errorf("%w", err)
+			}
+			view = rules.ViewGroup(&group)
 		}
 		return view, group.HandedOver() || rules.UsesCRDStrategy(&group), nil
 	}
@@ -126,18 +139,22 @@ func (r renderer) view(document manifest.Document) (view rules.View, wanted bool
 	return view, true, err
 }
 
-func (r renderer) render(view rules.View) ([]byte, error) {
+func (r renderer) render(view rules.View) (text []byte, handBackFaults []string, err error) {
 	if view.Invalid != "" {
-		return nil, errors.New(view.Invalid)
+		return nil, nil, errors.New(view.Invalid)
 	}
 	prepared, err := view.Strategy.Prepare(r.limits, func(kind schema.GroupVersionKind) (*meta.RESTMapping, error) { return r.resolve(kind), nil })
 	if err != nil {
-		return nil, err
+		return nil, nil, err
+	}
+	if view.Upstream != nil {
+		handBackFaults = rules.HandBackFaults(view.Strategy, prepared)
 	}
 	next := api.Record{OwnerUID: view.UID, Revision: view.Revision.Value, Run: 1, Attempt: 1}
 	if view.Record != nil {
 		next.Run += view.Record.Run
 	}
 	next.Resource = &api.Ref{Name: engine.Name(prepared.Draft.Name, next, view.Revision.ID)}
-	return yaml.Marshal(prepared.Object(next).Object)
+	text, err = yaml.Marshal(prepared.Object(next).Object)
+	return text, handBackFaults, err
 }

@@ -69,6 +69,9 @@ func (s groupSubject) Save(ctx context.Context, record *api.Record, _ report.Pro
 		return err
 	}
 	s.wrote(&written)
+	if err := s.requireKept(record, written.Record()); err != nil {
+		return err
+	}
 	s.announce(before, record)
 	return nil
 }
@@ -77,4 +80,4 @@ func (s groupSubject) Save(ctx context.Context, record *api.Record, _ report.Pro
 func (groupSubject) Authorize(context.Context, *strategy.Manifest) error { return nil }
 
 // updateConditions has nothing to write: a group's status is instance-manager's.
-func (groupSubject) updateConditions(context.Context, report.Problem) error { return nil }
+func (groupSubject) updateConditions(context.Context, *api.Record, report.Problem) error { return nil }

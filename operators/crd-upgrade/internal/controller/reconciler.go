@@ -25,7 +25,7 @@ import (
 type subject interface {
 	submit.Subject
 	// updateConditions writes what the owner shows beside its record, if that has changed.
-	updateConditions(ctx context.Context, fault report.Problem) error
+	updateConditions(ctx context.Context, record *api.Record, fault report.Problem) error
 }
 
 // Reconciler runs the upgrades of one kind of owner.
@@ -101,7 +101,7 @@ func (o *owner) reconcile(ctx context.Context, s subject) (submit.Result, error)
 		problem.Message = refusal.Error()
 	}
 	o.report(result.View.Record, problem, result.View.Warning)
-	return result, errors.Join(err, s.updateConditions(ctx, fault))
+	return result, errors.Join(err, s.updateConditions(ctx, result.View.Record, fault))
 }
 
 // read sets o.object. Only a live read can tell an owner in another shard from one that is gone.
@@ -132,6 +132,14 @@ func (o *owner) read(ctx context.Context, live bool) (elsewhere bool, err error)
 // wrote takes the owner as a write has returned it.
 func (o *owner) wrote(object client.Object) {
 	o.object, o.written = object, object.GetResourceVersion()
+}
+
+// requireKept ends a reconcile whose record an admission webhook has dropped. Going on would submit an attempt that no record names.
+func (o *owner) requireKept(sent, stored *api.Record) error {
+	if o.mgr.DryRun || sent == nil || stored != nil && stored.Phase == sent.Phase && stored.Run == sent.Run && stored.Attempt == sent.Attempt {
+		return nil
+	}
+	return errors.New("the API server accepted the record but did not store it; look for an admission webhook that drops it")
 }
 
 func (o *owner) expectations() []func(context.Context) bool {

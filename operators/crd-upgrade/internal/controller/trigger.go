@@ -102,9 +102,10 @@ func (s *triggerSubject) require(ctx context.Context, verb string, resource sche
 }
 
 func (s *triggerSubject) Save(ctx context.Context, record *api.Record, fault report.Problem) error {
-	before := s.trigger()
+	before, owner := s.trigger(), s.view.Owner
+	owner.Record = record
 	written := before.DeepCopy()
-	written.Status = *new(rules.TriggerStatus(before, record, cmp.Or(fault, s.view.Warning))).DeepCopy()
+	written.Status = *new(rules.TriggerStatus(before, owner, cmp.Or(fault, s.view.Warning))).DeepCopy()
 	if equality.Semantic.DeepEqual(before.Status, written.Status) {
 		return nil
 	}
@@ -112,10 +113,13 @@ func (s *triggerSubject) Save(ctx context.Context, record *api.Record, fault rep
 		return err
 	}
 	s.wrote(written)
+	if err := s.requireKept(record, written.Status.For(written.UID)); err != nil {
+		return err
+	}
 	s.announce(before.Status.For(before.UID), record)
 	return nil
 }
 
-func (s *triggerSubject) updateConditions(ctx context.Context, fault report.Problem) error {
-	return s.Save(ctx, s.trigger().Status.For(s.trigger().UID), fault)
+func (s *triggerSubject) updateConditions(ctx context.Context, record *api.Record, fault report.Problem) error {
+	return s.Save(ctx, record, fault)
 }

@@ -3,11 +3,8 @@ package engine
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"fleetops.dev/operators/crd-upgrade/internal/api"
 	"fleetops.dev/pkg/report"
@@ -17,11 +14,10 @@ const (
 	// MaxRetryDelay is where the doubling of the wait stops.
 	MaxRetryDelay = 5 * time.Minute
 	recheckAfter  = time.Minute
-	// touchAfter outlasts instance-manager's 60-second cache of AWS.
-	touchAfter = 90 * time.Second
 
 	// noteSeparator divides a reason into why the phase was entered, and what is in the way now.
 	noteSeparator = "; "
+	nextFollows   = ", and the next follows after "
 )
 
 // Action is a kind of step. Each but Rest is a method of Client.
@@ -70,7 +66,7 @@ func Decide(o *Observation, config Config) Step {
 		return Step{Do: Save}
 	}
 	for _, resource := range o.Resources {
-		if slices.Contains(resource.Finalizers, Finalizer) && !o.awaits(resource) {
+		if resource.Held() && !o.awaits(resource) {
 			return o.onceOwnerIsLive(Step{Do: Release, Resource: resource})
 		}
 	}
@@ -97,10 +93,10 @@ func (o *Observation) advance(config Config) Step {
 		}
 	}
 	switch {
-	case owner.Revision.Value != "" && (record == nil || record.Source != owner.Source):
-		return o.baseline()
-	case record == nil:
+	case record == nil && owner.Revision.Value == "":
 		return o.rest("", Result{})
+	case record == nil, owner.sourceChanged() && record.Phase != api.Running:
+		return o.baseline()
 	case record.Phase == api.Retrying:
 		return o.retry(*record)
 	case owner.Due():
@@ -109,11 +105,8 @@ func (o *Observation) advance(config Config) Step {
 		return o.end(*record, api.Cancelled, "the group became Ready before the attempt was submitted")
 	case record.Phase == api.Pending:
 		return o.start(*record)
-	case record.Phase == api.Succeeded && owner.Nodes == Outdated && !record.Touched:
-		return o.touch(*record)
-	case record.Phase == api.Baseline && owner.Nodes == Outdated:
-		return o.rest("", Result{Problem: report.Problem{Reason: ReasonHeld,
-			Message: "the group has outdated nodes, but the first revision seen never runs by itself; set the annotation fleetops.dev/run-request to a new token to run it"}})
+	case record.Phase != api.Running && owner.Nodes == Outdated:
+		return o.wake(*record)
 	default:
 		return o.rest("", Result{})
 	}
@@ -134,25 +127,33 @@ func (o *Observation) follow(record api.Record, config Config) (step Step, neede
 		return Step{}, false
 	case record.Phase == api.Pending:
 		ref.UID = found.UID
-		record.Resource = &ref
+		record.Resource, record.SubmittedAt = &ref, o.after(0)
 		return enter(record, api.Running, "attempt %d was submitted", record.Attempt), true
 	case !exists || abandoned:
 		return o.end(record, api.Cancelled, "attempt %d was deleted before it ended", record.Attempt), true
 	case found.Outcome == Success:
 		return o.end(record, api.Succeeded, "attempt %d succeeded", record.Attempt), true
 	case found.Outcome == Failure:
-		return o.fail(record, config), true
+		return o.fail(record, found.Message, config), true
+	case found.Outcome == Stopped:
+		return o.end(record, api.Cancelled, "attempt %d was stopped", record.Attempt), true
 	default:
-		return Step{}, false
+		return o.timeOut(record)
 	}
 }
 
-func (o *Observation) fail(record api.Record, config Config) Step {
+func (o *Observation) fail(record api.Record, message string, config Config) Step {
+	failed := fmt.Sprintf("attempt %d failed", record.Attempt)
+	if message != "" {
+		failed += " (" + strings.ReplaceAll(message, noteSeparator, ", ") + ")"
+	}
 	switch {
 	case o.Owner.Due():
-		return o.end(record, api.Failed, "attempt %d failed, and a newer run is due", record.Attempt)
+		return o.end(record, api.Failed, "%s, and a newer run is due", failed)
+	case o.Owner.sourceChanged():
+		return o.end(record, api.Failed, "%s, and the source has changed", failed)
 	case o.spent(record):
-		return o.giveUp(record)
+		return o.end(record, api.Failed, "%s, and no retries are left", failed)
 	}
 	delay := config.RetryDelay
 	for attempt := int32(1); attempt < record.Attempt && 0 < delay && delay < MaxRetryDelay; attempt++ {
@@ -160,22 +161,23 @@ func (o *Observation) fail(record api.Record, config Config) Step {
 	}
 	delay = min(delay, MaxRetryDelay)
 	record.RetryAt = o.after(delay)
-	return enter(record, api.Retrying, "attempt %d failed, and the next follows after %s", record.Attempt, delay)
+	return enter(record, api.Retrying, "%s%s%s", failed, nextFollows, delay)
 }
 
 func (o *Observation) retry(record api.Record) Step {
-	switch wait := o.until(record.RetryAt, 0); {
+	wait, failed := o.until(record.RetryAt, 0), failureOf(record)
+	switch {
 	case o.Owner.Due():
-		return o.end(record, api.Cancelled, "attempt %d failed, and a newer run is due before its retry", record.Attempt)
+		return o.end(record, api.Cancelled, "%s, and a newer run is due before its retry", failed)
 	case o.spent(record):
-		return o.giveUp(record)
+		return o.end(record, api.Failed, "%s, and no retries are left", failed)
 	case wait > 0:
 		return o.rest("", Result{Again: wait})
 	case o.Owner.Nodes == UpToDate:
-		return o.end(record, api.Failed, "attempt %d failed, and the group is Ready, so there is nothing to retry", record.Attempt)
+		return o.end(record, api.Failed, "%s, and the group is Ready, so there is nothing to retry", failed)
 	}
 	record.Attempt++
-	record.Resource, record.RetryAt = nil, nil
+	record.Resource, record.RetryAt, record.SubmittedAt = nil, nil, nil
 	return o.start(record)
 }
 
@@ -183,8 +185,13 @@ func (o *Observation) spent(record api.Record) bool {
 	return o.Owner.MaxRetries >= 0 && record.Attempt > o.Owner.MaxRetries
 }
 
-func (o *Observation) giveUp(record api.Record) Step {
-	return o.end(record, api.Failed, "attempt %d failed, and no retries are left", record.Attempt)
+// failureOf returns the part of a Retrying record's reason that says what failed.
+func failureOf(record api.Record) string {
+	reason := withNote(record, "").Reason
+	if end := strings.LastIndex(reason, nextFollows); end >= 0 {
+		return reason[:end]
+	}
+	return fmt.Sprintf("attempt %d failed", record.Attempt)
 }
 
 func (o *Observation) baseline() Step {
@@ -193,15 +200,6 @@ func (o *Observation) baseline() Step {
 		record.Run, record.Request = old.Run, cmp.Or(record.Request, old.Request)
 	}
 	return enter(record, api.Baseline, "the first revision seen does not run")
-}
-
-// touch edits the group, because instance-manager does not poll one that is Locked.
-func (o *Observation) touch(record api.Record) Step {
-	if wait := o.until(record.EndedAt, touchAfter); wait > 0 {
-		return o.rest("", Result{Again: wait})
-	}
-	record.Touched = true
-	return Step{Do: Save, Record: &record}
 }
 
 func (o *Observation) prune(config Config) (step Step, needed bool) {
@@ -234,6 +232,9 @@ func (o *Observation) rest(note string, result Result) Step {
 	if result.Problem.Reason == ReasonInvalid {
 		result.Again = min(cmp.Or(result.Again, recheckAfter), recheckAfter)
 	}
+	if left, limited := o.timeLeft(); limited && left > 0 {
+		result.Again = min(cmp.Or(result.Again, left), left)
+	}
 	if record := o.Owner.Record; record != nil {
 		if noted := withNote(*record, note); noted.Reason != record.Reason {
 			return Step{Do: Save, Record: &noted}
@@ -249,18 +250,6 @@ func (o *Observation) restWith(problem report.Problem) Step {
 func (o *Observation) end(record api.Record, phase api.Phase, format string, args ...any) Step {
 	record.EndedAt, record.RetryAt = o.after(0), nil
 	return enter(record, phase, format, args...)
-}
-
-func (o *Observation) after(delay time.Duration) *metav1.MicroTime {
-	return new(metav1.NewMicroTime(o.Now.Add(delay).Truncate(time.Microsecond)))
-}
-
-// until returns the time left to delay after a moment. A missing moment has passed.
-func (o *Observation) until(moment *metav1.MicroTime, delay time.Duration) time.Duration {
-	if moment == nil {
-		return 0
-	}
-	return moment.Add(delay).Sub(o.Now)
 }
 
 func enter(record api.Record, phase api.Phase, format string, args ...any) Step {

@@ -28,6 +28,7 @@ type Client interface {
 	Create(context.Context, api.Record) (Resource, error)
 	// Release drops our finalizer.
 	Release(context.Context, Resource) error
+	// Delete leaves an unfinished resource in place until its pods are gone.
 	Delete(context.Context, Resource) error
 }
 

@@ -218,6 +218,9 @@ func (s *story) finish() {
 	}
 	record := s.owner.Record
 	s.check(!s.owner.Due() && (!record.Phase.Open() || record.Revision != s.owner.Revision.Value), "no run is lost")
+	// The last reconcile may have woken instance-manager.
+	_, err := s.reconcile(s.state, s.state)
+	s.check(err == nil, "a clean reconcile works")
 	s.check(len(s.steps) == 0 || record.Phase == api.Pending, "a quiet owner makes no requests")
 	s.check(len(s.sorted(func(r Resource) bool { return len(r.Finalizers) > 0 })) == 0, "no finalizer is left")
 	s.check(len(s.sorted(func(r Resource) bool { return !r.Upstream })) <= s.config.HistoryLimit, "the history is bounded")

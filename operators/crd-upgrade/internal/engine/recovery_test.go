@@ -2,7 +2,6 @@ package engine
 
 import (
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -102,7 +101,7 @@ func TestCleanUp(t *testing.T) {
 		"opted out":     {func(o *Owner) { o.Managed = false }, "remove record, release", ""},
 		"recreated":     {func(o *Owner) { o.UID, o.Record = "new", nil }, "read owner, release, Baseline", "Baseline lt:2 0/0"},
 		"another shard": {func(o *Owner) { *o = Owner{Elsewhere: true} }, "", ""},
-		"a new source":  {func(o *Owner) { o.Source, o.Revision = "new", revision(7) }, "Baseline, release", "Baseline lt:7 1/0"},
+		"a new source":  {func(o *Owner) { o.Source, o.Revision = "new", revision(7) }, "", "Running lt:2 1/1"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := running(t)
@@ -113,14 +112,37 @@ func TestCleanUp(t *testing.T) {
 	}
 }
 
-func TestTheRecordIsTouchedOnceIfStillLocked(t *testing.T) {
+func TestAnAttemptIsFollowedToItsEndBeforeANewSourceIsBaselined(t *testing.T) {
+	for outcome, ended := range map[Outcome]string{Success: "Succeeded", Failure: "Failed"} {
+		w := running(t)
+		w.edit(func(o *Owner) { o.Source, o.Revision, o.Policy = "new", revision(7), Replace })
+		w.expect(t, "", "Running lt:2 1/1")
+		w.end(outcome)
+		w.expect(t, ended+", release, Baseline", "Baseline lt:7 1/0")
+	}
+}
+
+func TestAPredecessorsResourceIsAwaitedAndNeverDeleted(t *testing.T) {
+	w := baselined(t)
+	w.store(Resource{Ref: api.Ref{Name: "former"}, OwnerUID: "former", Related: true})
+	w.launch(2)
+	w.owner.Policy = Replace
+	assert.Equal(t, ReasonWaiting, w.expect(t, "read resource, Pending", "Pending lt:2 1/1").Problem.Reason)
+	w.change("former", func(r *Resource) { r.Outcome = Failure })
+	w.expect(t, submit, "Running lt:2 1/1")
+}
+
+func TestAStoppedAttemptIsNotRetried(t *testing.T) {
 	w := running(t)
-	w.end(Success)
-	assert.Equal(t, 90*time.Second, w.expect(t, "Succeeded, release", "Succeeded lt:2 1/1").Again)
-	w.now = w.now.Add(90 * time.Second)
-	w.owner.Nodes = UpToDate
-	w.expect(t, "", "Succeeded lt:2 1/1")
-	w.owner.Nodes = Outdated
-	w.expect(t, "Succeeded", "Succeeded lt:2 1/1")
-	assert.Zero(t, w.expect(t, "", "Succeeded lt:2 1/1"))
+	w.end(Stopped)
+	w.expect(t, "Cancelled, release", "Cancelled lt:2 1/1")
+}
+
+func TestAFailuresMessageStaysInTheReason(t *testing.T) {
+	w := running(t)
+	w.change(w.owner.Record.Resource.Name, func(r *Resource) { r.Outcome, r.Message = Failure, "100%; no room" })
+	w.expect(t, "Retrying, release", "Retrying lt:2 1/1")
+	w.owner.MaxRetries = 0
+	w.expect(t, "Failed", "Failed lt:2 1/1")
+	assert.Equal(t, "attempt 1 failed (100%, no room), and no retries are left", w.owner.Record.Reason)
 }

@@ -49,9 +49,13 @@ func (o *Observation) start(next api.Record) Step {
 		return Step{Do: ListRelated}
 	}
 
-	active := o.matching(func(r Resource) bool { return r.Outcome == Unfinished && (o.owns(r) || r.Related || r.Upstream) })
+	active := o.matching(func(r Resource) bool { return r.active() && (o.owns(r) || r.Related || r.Upstream) })
 	if ref, doubtful := o.doubt(active); doubtful {
 		return read(ref)
+	}
+	if o.unreadable != "" && owner.Policy != Allow {
+		// What cannot be read may still be running.
+		return o.restWith(report.Problem{Reason: ReasonInvalid, Message: o.unreadable})
 	}
 	next.Earlier = nil
 	for _, resource := range active {

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"fleetops.dev/operators/crd-upgrade/internal/api"
@@ -91,6 +92,8 @@ type Owner struct {
 	Policy  Policy
 	// MaxRetries has no end if it is negative.
 	MaxRetries int32
+	// Timeout limits each attempt, unless it is 0.
+	Timeout time.Duration
 	// Hold says why nothing may be submitted now.
 	Hold string
 	// Invalid says what is wrong, as far as that shows without rendering.
@@ -101,12 +104,14 @@ type Owner struct {
 
 // Due reports whether a run is owed that the record does not have yet.
 func (o Owner) Due() bool {
-	if o.Record == nil || o.Revision.Value == "" {
+	if o.Record == nil || o.Revision.Value == "" || o.sourceChanged() {
 		return false
 	}
 	changed := o.Revision.Value != o.Record.Revision && !o.Revision.below(o.Record.Revision)
 	return o.requested() || changed && (o.Nodes == Outdated || o.Nodes == NotReported)
 }
+
+func (o Owner) sourceChanged() bool { return o.Revision.Value != "" && o.Source != o.Record.Source }
 
 func (o Owner) requested() bool { return o.Request != "" && o.Request != o.Record.Request }
 
@@ -118,6 +123,8 @@ const (
 	Unfinished Outcome = iota
 	Success
 	Failure
+	// Stopped is a failure that somebody asked for.
+	Stopped
 )
 
 // Resource is a resource of an allowed kind.
@@ -134,6 +141,16 @@ type Resource struct {
 	Related      bool
 	Run, Attempt int32
 	Outcome      Outcome
+	// Message is what a failed resource says about itself.
+	Message string
+}
+
+// Held reports whether the resource has our finalizer.
+func (r Resource) Held() bool { return slices.Contains(r.Finalizers, Finalizer) }
+
+// active reports whether the resource, or a pod that is being deleted with it, may still be at work.
+func (r Resource) active() bool {
+	return r.Outcome == Unfinished || r.Deleting && slices.Contains(r.Finalizers, metav1.FinalizerDeleteDependents)
 }
 
 func newestFirst(a, b Resource) int {
@@ -145,10 +162,11 @@ type Draft api.Ref
 
 // The reasons of the problems that the engine reports.
 const (
-	ReasonInvalid = "Invalid"
-	ReasonRefused = "Refused"
-	ReasonWaiting = "Waiting"
-	ReasonHeld    = "Held"
+	ReasonInvalid     = "Invalid"
+	ReasonRefused     = "Refused"
+	ReasonWaiting     = "Waiting"
+	ReasonHeld        = "Held"
+	ReasonStillLocked = "StillLocked"
 )
 
 // Observation is all that is known about one owner. It starts from caches, and steps add to it.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,7 +21,7 @@ const (
 // Path is a checked path.
 type Path struct {
 	keys     []string
-	jsonPath string
+	jsonPath *jsonpath.ListNode
 }
 
 // Parse reads text as JSONPath if it holds "[" or "\", and else as keys joined by dots.
@@ -41,20 +42,19 @@ func Parse(text string) (Path, error) {
 	if !strings.ContainsAny(text[:1], ".$[") {
 		text = "." + text
 	}
-	path := Path{jsonPath: "{" + text + "}"}
-	parsed, err := jsonpath.Parse("path", path.jsonPath)
+	parsed, err := jsonpath.Parse("path", "{"+text+"}")
 	if err != nil {
 		return Path{}, fmt.Errorf("not JSONPath: %w", err)
 	}
 	if len(parsed.Root.Nodes) != 1 {
 		return Path{}, errors.New("write one path, without braces")
 	}
-	return path, new(multipliers).check(parsed.Root)
+	return Path{jsonPath: parsed.Root}, new(multipliers).check(parsed.Root)
 }
 
-// Find returns the values at the path, without nulls. A path that does not fit the object finds none.
-func (p Path) Find(object map[string]any) (values []any) {
-	if p.jsonPath == "" {
+// Find returns the values at the path, without nulls. A path that does not fit the object, or visits too much of it, finds none.
+func (p Path) Find(object map[string]any) []any {
+	if p.jsonPath == nil {
 		var value any = object
 		for _, key := range p.keys {
 			parent, _ := value.(map[string]any)
@@ -64,23 +64,8 @@ func (p Path) Find(object map[string]any) (values []any) {
 		}
 		return []any{value}
 	}
-	// A JSONPath keeps state while it runs, so it cannot be shared.
-	query := jsonpath.New("path").AllowMissingKeys(true)
-	if query.Parse(p.jsonPath) != nil {
-		return nil
-	}
-	results, err := query.FindResults(object)
-	if err != nil {
-		return nil
-	}
-	for _, result := range results {
-		for _, value := range result {
-			if value.IsValid() && value.Interface() != nil {
-				values = append(values, value.Interface())
-			}
-		}
-	}
-	return values
+	values, _ := new(search).list(p.jsonPath, object)
+	return slices.DeleteFunc(values, func(value any) bool { return value == nil })
 }
 
 // Text is a string as it is, a number without an exponent, and anything else as JSON.

@@ -1,11 +1,13 @@
 package fieldpath
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/client-go/util/jsonpath"
 )
 
 var object = map[string]any{
@@ -51,6 +53,43 @@ func TestPaths(t *testing.T) {
 		}
 		assert.Equal(t, want, strings.Join(got, " "), text)
 	}
+}
+
+func TestPathsFindWhatKubectlFinds(t *testing.T) {
+	for _, text := range []string{
+		".status.conditions[1:].type", ".status.conditions[:-1].type", ".status.conditions[::2].type", ".status.conditions[-2:]['type','status']",
+		".status.conditions[?(@.status)].type", `.status.conditions[?(@.type>"A")].type`, `.status.conditions[?(@.type!="A")].type`,
+		".status.conditions[?(@.type==1)]", ".status.conditions[2:1]", ".status.conditions[0].*", "$..conditions[*].status", ".status[0]", ".status['ok','ratio']",
+	} {
+		path, err := Parse(text)
+		require.NoError(t, err, text)
+		kubectl := jsonpath.New("").AllowMissingKeys(true)
+		require.NoError(t, kubectl.Parse("{"+text+"}"))
+		var want []any
+		if results, err := kubectl.FindResults(object); err == nil {
+			for _, value := range results[0] {
+				want = append(want, value.Interface())
+			}
+		}
+		assert.ElementsMatch(t, want, path.Find(object), text)
+	}
+}
+
+func TestAWildcardDoesNotWalkTheBytesOfAString(t *testing.T) {
+	path, err := Parse(".data[" + strings.Repeat("'a',", 15) + "'a'].*")
+	require.NoError(t, err)
+	large := map[string]any{"data": map[string]any{"a": strings.Repeat("x", 500_000)}}
+	assert.Less(t, testing.AllocsPerRun(1, func() { require.Empty(t, path.Find(large)) }), 1000.0)
+}
+
+func TestAPathThatVisitsTooMuchFindsNothing(t *testing.T) {
+	path, err := Parse(".data[" + strings.Repeat("'a',", 15) + "'a'][*]")
+	require.NoError(t, err)
+	withList := func(length int) map[string]any {
+		return map[string]any{"data": map[string]any{"a": slices.Repeat([]any{true}, length)}}
+	}
+	assert.Len(t, path.Find(withList(1000)), 16_000)
+	assert.Empty(t, path.Find(withList(100_000)))
 }
 
 var unusable = map[string]string{

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -21,32 +22,14 @@ import (
 type groupFields struct {
 	Spec struct {
 		Strategy struct {
-			Type string `json:"type"`
-			CRD  struct {
-				Template   string `json:"spec"`
-				Name       string `json:"crdName"`
-				Path       string `json:"statusJSONPath"`
-				Success    string `json:"statusSuccessString"`
-				Failure    string `json:"statusFailureString"`
-				Policy     string `json:"concurrencyPolicy"`
-				MaxRetries *int32 `json:"maxRetries"`
-			} `json:"crd"`
+			Type string      `json:"type"`
+			CRD  crdStrategy `json:"crd"`
 		} `json:"strategy"`
 		EKS struct {
 			WarmPool *struct{} `json:"warmPool"`
 		} `json:"eks"`
 	} `json:"spec"`
 	Status groupStatus `json:"status"`
-}
-
-type groupStatus struct {
-	State               string `json:"currentState"`
-	ScalingGroup        string `json:"activeScalingGroupName"`
-	LaunchTemplate      string `json:"activeLaunchTemplateName"`
-	Version             string `json:"latestTemplateVersion"`
-	LaunchConfiguration string `json:"activeLaunchConfigurationName"`
-	SubmittedName       string `json:"strategyResourceName"`
-	SubmittedNamespace  string `json:"strategyResourceNamespace"`
 }
 
 // UsesCRDStrategy reports whether the group has the one strategy that we can run.
@@ -59,7 +42,7 @@ func UsesCRDStrategy(g *api.InstanceGroup) bool {
 func ViewGroup(g *api.InstanceGroup) View {
 	fields, err := fieldsOf(g)
 	crd, status := fields.Spec.Strategy.CRD, fields.Status
-	view := newView(api.InstanceGroupKind, &g.ObjectMeta, crd.Policy, crd.MaxRetries)
+	view := newView(api.InstanceGroupKind, &g.ObjectMeta, crd.ConcurrencyPolicy, crd.MaxRetries)
 	view.Managed, view.Stored, view.Record = g.HandedOver(), annotation.UpgradeState.Has(g), g.Record()
 	view.Validated = view.Record != nil && view.Record.Phase == api.Running
 	if err != nil {
@@ -69,14 +52,14 @@ func ViewGroup(g *api.InstanceGroup) View {
 	}
 	view.Revision, view.Nodes, view.Invalid = status.revision(), status.nodes(), fields.fault()
 	view.Upstream = &Upstream{
-		Namespace: status.SubmittedNamespace,
-		RuledOut:  view.Nodes == engine.Outdated && status.SubmittedName == "" && status.SubmittedNamespace == "",
+		Namespace: status.StrategyResourceNamespace,
+		RuledOut:  view.Nodes == engine.Outdated && status.StrategyResourceName == "" && status.StrategyResourceNamespace == "",
 	}
 	view.Strategy = strategy.Strategy{
-		Owner: view.Strategy.Owner, Field: "spec.strategy.crd.spec", Template: crd.Template,
+		Owner: view.Strategy.Owner, Field: "spec.strategy.crd.spec", Template: crd.Spec,
 		Data: func() (sandbox.Fields, error) { return groupData(g) },
 		Hint: "the whole group is under .Object, by its JSON keys",
-		ID:   view.Revision.ID, Rule: fields.rule(), CRDName: crd.Name, ScalingGroup: status.ScalingGroup,
+		ID:   view.Revision.ID, Rule: fields.rule(), CRDName: crd.CRDName, ScalingGroup: status.ActiveScalingGroupName,
 	}
 	if view.Managed {
 		readAnnotations(g, &view)
@@ -85,17 +68,27 @@ func ViewGroup(g *api.InstanceGroup) View {
 }
 
 func readAnnotations(g *api.InstanceGroup, view *View) {
+	if text := strings.TrimSpace(annotation.UpgradeTimeout.Get(g)); text != "" {
+		view.Timeout, _ = time.ParseDuration(text) // It is 0 after an error.
+		if view.Timeout <= 0 {
+			view.Invalid = fmt.Sprintf("annotation %s is %q; set it to a duration above 0, such as 90m", annotation.UpgradeTimeout, text)
+		}
+	}
 	mode := annotation.CRDUpgrade.Get(g)
 	switch {
 	case mode != annotation.CRDUpgradeEnabled && mode != annotation.CRDUpgradePaused:
 		view.Invalid = fmt.Sprintf("annotation %s is %q; set it to %s or %s", annotation.CRDUpgrade, mode, annotation.CRDUpgradeEnabled, annotation.CRDUpgradePaused)
-	case !strings.EqualFold(annotation.LockUpgrades.Get(g), "true"):
+	case !isLocked(g):
 		view.Hold = cmp.Or(view.Hold, "the group is not locked")
 		view.Warning = report.Problem{Reason: ReasonUnlocked, Message: fmt.Sprintf(
 			`instance-manager runs this group's upgrades, and crd-upgrade submits nothing, until annotation %s is "true"`, annotation.LockUpgrades)}
 	case mode == annotation.CRDUpgradePaused:
 		view.Hold = cmp.Or(view.Hold, "the group is paused")
 	}
+}
+
+func isLocked(g *api.InstanceGroup) bool {
+	return strings.EqualFold(annotation.LockUpgrades.Get(g), "true")
 }
 
 func fieldsOf(g *api.InstanceGroup) (fields groupFields, err error) {
@@ -109,15 +102,15 @@ func (f groupFields) usesCRDStrategy() bool { return strings.EqualFold(f.Spec.St
 
 func (f groupFields) rule() api.OutcomeRule {
 	crd := f.Spec.Strategy.CRD
-	return api.OutcomeRule{Path: crd.Path, Success: []string{crd.Success}, Failure: []string{crd.Failure}}
+	return api.OutcomeRule{Path: crd.StatusJSONPath, Success: []string{crd.StatusSuccessString}, Failure: []string{crd.StatusFailureString}}
 }
 
 func (f groupFields) fault() string {
 	const prefix = "spec.strategy.crd."
 	crd := f.Spec.Strategy.CRD
-	absent := missing(prefix, required{"spec", crd.Template}, required{"crdName", crd.Name}, required{"statusJSONPath", crd.Path},
-		required{"statusSuccessString", crd.Success}, required{"statusFailureString", crd.Failure})
-	_, pathErr := fieldpath.Parse(crd.Path)
+	absent := missing(prefix, required{"spec", crd.Spec}, required{"crdName", crd.CRDName}, required{"statusJSONPath", crd.StatusJSONPath},
+		required{"statusSuccessString", crd.StatusSuccessString}, required{"statusFailureString", crd.StatusFailureString})
+	_, pathErr := fieldpath.Parse(crd.StatusJSONPath)
 	switch {
 	case !f.usesCRDStrategy():
 		return fmt.Sprintf("spec.strategy.type is %q; set it to crd in the group's own spec", f.Spec.Strategy.Type)
@@ -141,12 +134,12 @@ var usableID = regexp.MustCompile(`^[a-z0-9-]{1,30}$`)
 func (s groupStatus) revision() (revision engine.Revision) {
 	lastPart := func(name string) string { return name[strings.LastIndex(name, "-")+1:] }
 	switch {
-	case s.ScalingGroup == "":
+	case s.ActiveScalingGroupName == "":
 		return revision
-	case s.LaunchTemplate != "" && s.Version != "" && s.Version != "0":
-		revision = engine.Revision{Value: s.LaunchTemplate + ":" + s.Version, ID: lastPart(s.LaunchTemplate) + "-" + s.Version, Versioned: true}
-	case s.LaunchTemplate == "" && s.LaunchConfiguration != "":
-		revision = engine.Revision{Value: s.LaunchConfiguration, ID: lastPart(s.LaunchConfiguration)}
+	case s.ActiveLaunchTemplateName != "" && s.LatestTemplateVersion != "" && s.LatestTemplateVersion != "0":
+		revision = engine.Revision{Value: s.ActiveLaunchTemplateName + ":" + s.LatestTemplateVersion, ID: lastPart(s.ActiveLaunchTemplateName) + "-" + s.LatestTemplateVersion, Versioned: true}
+	case s.ActiveLaunchTemplateName == "" && s.ActiveLaunchConfigurationName != "":
+		revision = engine.Revision{Value: s.ActiveLaunchConfigurationName, ID: lastPart(s.ActiveLaunchConfigurationName)}
 	default:
 		return revision
 	}
@@ -157,7 +150,7 @@ func (s groupStatus) revision() (revision engine.Revision) {
 }
 
 func (s groupStatus) nodes() engine.Nodes {
-	switch s.State {
+	switch s.CurrentState {
 	case "Locked":
 		return engine.Outdated
 	case "Ready":

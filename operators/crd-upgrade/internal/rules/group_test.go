@@ -154,16 +154,45 @@ func TestWhatATemplateSees(t *testing.T) {
 		eks + "EKSConfiguration.InstanceType": "m5.large", eks + "EKSConfiguration.Labels.pool": "a",
 		"Object.kind": "InstanceGroup", "Object.metadata.name": "web", "Object.spec.eks.maxSize": "2000000",
 	} {
-		got, err := sandbox.Render("{{ ."+name+" }}", data, strategy.Hint)
+		got, err := sandbox.Render("x: {{ ."+name+" | quote }}", data, strategy.Hint)
 		require.NoError(t, err, name)
-		assert.Equal(t, want, got, name)
+		assert.JSONEq(t, `{"x":"`+want+`"}`, got, name)
 	}
-	for name, want := range map[string]string{
-		"InstanceGroup.Status.Conditions": "under .Object", "InstanceGroup.Status.ConfigMD5": "under .Object",
-		eks + "EKSConfiguration.Subnets": "under .Object", "Object.spec.eks.warmPool": `no key "warmPool"`,
-	} {
+	for name, want := range map[string]string{"InstanceGroup.Status.ConfigMD5": "under .Object", "Object.spec.eks.warmPool": `no key "warmPool"`} {
 		_, err := sandbox.Render("{{ ."+name+" }}", data, strategy.Hint)
 		assert.ErrorContains(t, err, want, name)
+	}
+}
+
+func TestATemplateSeesWhatInstanceManagerWouldGiveIt(t *testing.T) {
+	const own = "status: {configMD5: null}, "
+	configured := func(entries string) string { return own + "spec: {eks: {configuration: {" + entries + "}}}" }
+	for _, test := range []struct{ patch, action, want, refusal string }{
+		{patch: "spec: {eks: {type: null}}", action: ".Spec.EKSSpec.Type", want: "LaunchTemplate"},
+		{patch: "spec: {eks: {type: null}}, status: {activeLaunchTemplateName: null, activeLaunchConfigurationName: lc}", action: ".GetEKSSpec.IsLaunchConfiguration", want: "true"},
+		{action: "index .GetEKSConfiguration.GetSubnets 1", want: "s2"},
+		{action: ".GetStatus.GetActiveScalingGroupName", want: "asg"},
+		{action: ".GetUpgradeStrategy.GetCRDType.MaxRetries", want: "3"},
+		{patch: "status: {conditions: [{type: NodesReady, status: 'True'}]}", action: ".Status.GetNodesReadyCondition", want: "True"},
+		{patch: configured(""), action: "(index .GetEKSConfiguration.Volumes 0).Size", want: "32"},
+		{patch: configured(""), action: ".GetEKSConfiguration.KeyPairName"},
+		{patch: configured("taints: [{key: gpu, effect: NoSchedule}]"), action: "(index .GetEKSConfiguration.Taints 0).Effect", want: "NoSchedule"},
+		{patch: configured("lifecycleHooks: [{lifecycle: launch}]"), action: "(index .GetEKSConfiguration.LifecycleHooks 0).HeartbeatTimeout", want: "300"},
+		{patch: configured("mixedInstancesPolicy: {spotPools: 2, spotRatio: 50%}"), action: ".GetEKSConfiguration.MixedInstancesPolicy.SpotRatio", want: "50%"},
+		{patch: configured("image: Latest"), action: ".Spec.EKSSpec.EKSConfiguration.Image", refusal: "looks the image up"},
+		{patch: configured("image: 'ssm://a'"), action: ".GetEKSConfiguration.GetImage", refusal: "looks the image up"},
+		{patch: configured("instanceType: null"), action: ".GetEKSConfiguration.InstanceType", refusal: "its ConfigMap"},
+		{action: ".GetEKSConfiguration.KeyPairName", refusal: "its ConfigMap"},
+	} {
+		data, err := viewGroup(t, test.patch).Strategy.Data()
+		require.NoError(t, err)
+		got, err := sandbox.Render("x: {{ with .InstanceGroup }}{{ "+test.action+" | quote }}{{ end }}", data, "")
+		if test.refusal != "" {
+			require.ErrorContains(t, err, test.refusal, test.action)
+			continue
+		}
+		require.NoError(t, err, test.action)
+		assert.JSONEq(t, `{"x":"`+test.want+`"}`, got, test.action)
 	}
 }
 
@@ -180,6 +209,7 @@ func TestInvalidGroups(t *testing.T) {
 		crd("statusFailureString: OK"):              "must differ",
 		crd("maxRetries: -2"):                       "-1 or more",
 		crd("maxRetries: many"):                     "maxRetries",
+		annotated("fleetops.dev/timeout: '90'"):     "such as 90m",
 		"spec: {eks: {warmPool: {}}}":               "spec.eks.warmPool",
 		annotated("fleetops.dev/crd-upgrade: 'on'"): "set it to enabled or paused",
 	} {

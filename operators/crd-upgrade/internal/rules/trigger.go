@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -19,8 +18,15 @@ import (
 	"fleetops.dev/pkg/report"
 )
 
-// ConditionReady is true while a trigger is valid and its source has a revision.
-const ConditionReady = "Ready"
+const (
+	// ConditionReady is true while a trigger is valid and its source has a revision.
+	ConditionReady = "Ready"
+	// ConditionSucceeded is true once the current revision has run well, and no other run is due.
+	ConditionSucceeded = "Succeeded"
+
+	// maxRevisionBytes bounds the JSON of the mappings and lists in a revision, which a path can repeat many times.
+	maxRevisionBytes = 4 << 20
+)
 
 // SourceKind is the kind that a trigger watches.
 func SourceKind(trigger *api.UpgradeTrigger) schema.GroupVersionKind {
@@ -35,11 +41,26 @@ func ViewTrigger(trigger *api.UpgradeTrigger) View {
 	view.Strategy.Field, view.Strategy.Template = "spec.template", spec.Template
 	view.Strategy.Hint = "a trigger's template sees .Source, by its JSON keys, and .Revision"
 	view.Strategy.Rule = api.OutcomeRule{Path: spec.StatusPath, Success: spec.SuccessValues, Failure: spec.FailureValues}
+	view.Source = "spec-" + engine.Hash(spec.Source.APIVersion, spec.Source.Kind, spec.Source.RevisionPath)
+	if view.Record != nil && writtenByFirstRelease(trigger) {
+		view.Record.Source = view.Source
+	}
+	if spec.Timeout != nil {
+		view.Timeout = spec.Timeout.Duration
+	}
 	view.Invalid = triggerFault(trigger, view)
 	if spec.Suspend {
 		view.Hold = cmp.Or(view.Hold, "the trigger is suspended")
 	}
 	return view
+}
+
+// writtenByFirstRelease reports whether 0.1.0 wrote the status, for this very spec.
+// Its hash of the source took in the name and the UID, and so cannot be compared.
+func writtenByFirstRelease(trigger *api.UpgradeTrigger) bool {
+	status := trigger.Status
+	return status.ObservedGeneration == trigger.Generation &&
+		meta.IsStatusConditionTrue(status.Conditions, ConditionReady) && meta.FindStatusCondition(status.Conditions, ConditionSucceeded) == nil
 }
 
 // WithSource returns the view of a valid trigger, given its source or nil.
@@ -51,15 +72,17 @@ func (v View) WithSource(trigger *api.UpgradeTrigger, source *unstructured.Unstr
 	}
 	revision := RevisionAt(source.Object, named.RevisionPath)
 	if revision == "" {
-		v.Warning = report.Problem{Reason: ReasonNoRevision, Message: fmt.Sprintf("spec.source: %s %q has no value at %s", named.Kind, named.Name, named.RevisionPath)}
+		v.Warning = report.Problem{Reason: ReasonNoRevision, Message: fmt.Sprintf("spec.source: %s %q has no value at %s, or too many", named.Kind, named.Name, named.RevisionPath)}
 		return v
 	}
+	// This is the hash of release 0.1.0.
+	if v.Record != nil && v.Record.Source == engine.Hash(named.APIVersion, named.Kind, named.Name, named.RevisionPath, string(source.GetUID())) {
+		v.Record.Source = v.Source
+	}
 	v = v.WithRevision(trigger, revision)
-	v.Source = engine.Hash(named.APIVersion, named.Kind, named.Name, named.RevisionPath, string(source.GetUID()))
 	v.Strategy.Data = func() (sandbox.Fields, error) {
 		return sandbox.Fields{"Source": source.Object, "Revision": revision}, nil
 	}
-	v.Validated = v.Validated && v.Record.Source == v.Source
 	return v
 }
 
@@ -67,8 +90,8 @@ func (v View) WithSource(trigger *api.UpgradeTrigger, source *unstructured.Unstr
 // is Validated, it cannot be rendered, and the source has to be read again.
 func (v View) WithRevision(trigger *api.UpgradeTrigger, revision string) View {
 	v.Revision = engine.Revision{Value: Recorded(revision), ID: engine.Hash(Recorded(revision))}
-	v.Strategy.ID, v.Source = v.Revision.ID, trigger.Status.Source
-	v.Validated = revision != "" && SpecValidated(trigger) && !v.Due()
+	v.Strategy.ID = v.Revision.ID
+	v.Validated = revision != "" && SpecValidated(trigger) && v.Record.Source == v.Source && !v.Due()
 	return v
 }
 
@@ -88,29 +111,18 @@ func SpecValidated(trigger *api.UpgradeTrigger) bool {
 		status.ObservedGeneration == trigger.Generation && meta.IsStatusConditionTrue(status.Conditions, ConditionReady)
 }
 
-// TriggerStatus returns the status for a record, which may be nil, and for what keeps the trigger from acting.
-func TriggerStatus(trigger *api.UpgradeTrigger, record *api.Record, fault report.Problem) api.TriggerStatus {
-	status := api.TriggerStatus{ObservedGeneration: trigger.Generation, Conditions: slices.Clone(trigger.Status.Conditions)}
-	if record != nil {
-		status.Record = *record
-	}
-	ready := metav1.Condition{Type: ConditionReady, ObservedGeneration: trigger.Generation, Status: metav1.ConditionTrue}
-	switch {
-	case fault != report.Problem{}:
-		ready.Status, ready.Reason, ready.Message = metav1.ConditionFalse, fault.Reason, fault.Message
-	case trigger.Spec.Suspend:
-		ready.Reason, ready.Message = "Suspended", "a new revision waits until spec.suspend is false"
-	default:
-		ready.Reason, ready.Message = "Watching", "each new revision starts one run"
-	}
-	meta.SetStatusCondition(&status.Conditions, ready)
-	return status
-}
-
 func joinValues(values []any) string {
 	var texts []string
+	encoded := 0
 	for _, value := range values {
-		if text := fieldpath.Text(value); text != "" && (text == value || text != "{}" && text != "[]") {
+		text := fieldpath.Text(value)
+		if text != value {
+			encoded += len(text)
+		}
+		if encoded > maxRevisionBytes {
+			return ""
+		}
+		if text != "" && (text == value || text != "{}" && text != "[]") {
 			texts = append(texts, text)
 		}
 	}
@@ -139,6 +151,8 @@ func triggerFault(trigger *api.UpgradeTrigger, view View) string {
 		return "spec.statusPath: " + statusPathErr.Error()
 	case strategy.Ambiguous(view.Strategy.Rule):
 		return "spec.successValues and spec.failureValues must have no value in common"
+	case spec.Timeout != nil && view.Timeout <= 0:
+		return "spec.timeout must be above 0"
 	case view.MaxRetries < -1:
 		return "spec.maxRetries must be -1 or more"
 	default:

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 	"strconv"
 	"text/template"
 
@@ -29,7 +31,7 @@ func (r *run) functions() template.FuncMap {
 
 func (r *run) limited(build func(...any) string) func(...any) (string, error) {
 	return func(args ...any) (string, error) {
-		if _, _, err := measure(args); err != nil {
+		if _, _, err := r.measure(args); err != nil {
 			return "", err
 		}
 		return r.account(build(args...))
@@ -46,7 +48,7 @@ func (r *run) account(text string) (string, error) {
 
 // measure returns the printed size of the largest argument, and a bound on the
 // number of pieces in one, each of which printf would pad.
-func measure(args []any) (largest, pieces int, err error) {
+func (r *run) measure(args []any) (largest, pieces int, err error) {
 	total := 0
 	for _, arg := range args {
 		size := len(fmt.Sprint(arg))
@@ -54,9 +56,11 @@ func measure(args []any) (largest, pieces int, err error) {
 			return 0, 0, errTooLarge
 		}
 		largest = max(largest, size)
+		r.steps += size / bytesPerStep
 		switch arg.(type) {
 		case Fields, map[string]any, map[string]string, []any:
 			pieces = max(pieces, size)
+			r.steps += size / 8
 		}
 	}
 	return largest, max(pieces, 2), nil // A complex number is two.
@@ -69,10 +73,11 @@ var (
 
 // printf bounds its result first: widths and argument indexes let a short format ask for gigabytes.
 func (r *run) printf(format string, args ...any) (string, error) {
-	largest, pieces, err := measure(args)
+	largest, pieces, err := r.measure(args)
 	if err != nil {
 		return "", err
 	}
+	r.steps += len(format) / 4
 	var star float64
 	for _, arg := range args {
 		if number, err := strconv.ParseFloat(fmt.Sprint(arg), 64); err == nil {
@@ -105,6 +110,9 @@ func (r *run) quote(value any) (string, error) {
 	if value == nil {
 		return "", errors.New("there is no value")
 	}
+	if err := requireKnown(value); err != nil {
+		return "", err
+	}
 	text := fieldpath.Text(value)
 	if len(text) > MaxSize {
 		return "", errTooLarge
@@ -116,6 +124,20 @@ func (r *run) quote(value any) (string, error) {
 	return r.account(rawOnlyInJSON.ReplaceAllStringFunc(string(quoted), func(raw string) string {
 		return fmt.Sprintf(`\u%04x`, []rune(raw)[0])
 	}))
+}
+
+func requireKnown(value any) error {
+	switch value := value.(type) {
+	case Unknown:
+		return errors.New(string(value))
+	case Fields:
+		for _, name := range slices.Sorted(maps.Keys(value)) {
+			if err := requireKnown(value[name]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // index treats a missing key as a field access does. The built-in would give nil for it.

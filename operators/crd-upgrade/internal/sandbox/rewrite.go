@@ -15,6 +15,8 @@ const (
 
 	// maxArguments keeps one call, which no guard can interrupt, short.
 	maxArguments = 256
+	// maxVariables keeps the look-up of one short, which is a linear search.
+	maxVariables = 1000
 	maxQuoted    = 80
 )
 
@@ -22,8 +24,9 @@ const (
 type rewriter struct {
 	root *template.Template
 	// done is false for a template that is being rewritten, which a call to it would make recursive.
-	done map[string]bool
-	err  error
+	done      map[string]bool
+	variables int
+	err       error
 }
 
 func rewrite(root *template.Template) error {
@@ -43,10 +46,10 @@ func (w *rewriter) template(name string, call parse.Node) {
 	}
 }
 
-// body rewrites a list that can run many times, and has it check the time even if it is empty.
+// body rewrites a list that can run many times, and has it count a step even if it is empty.
 func (w *rewriter) body(list *parse.ListNode) {
 	w.list(list)
-	check := pipe(list.Pos, call(list.Pos, guardValue, text(list.Pos, "")))
+	check := pipe(list.Pos, call(list.Pos, guardValue, count(list.Pos, 0), text(list.Pos, "")))
 	silent := &parse.IfNode{BranchNode: parse.BranchNode{NodeType: parse.NodeIf, Pos: list.Pos, Pipe: check, List: &parse.ListNode{NodeType: parse.NodeList}}}
 	list.Nodes = slices.Insert(list.Nodes, 0, parse.Node(silent))
 }
@@ -107,7 +110,15 @@ func (w *rewriter) pipe(pipeline *parse.PipeNode) {
 	if pipeline == nil {
 		return
 	}
+	if !pipeline.IsAssign {
+		w.variables += len(pipeline.Decl)
+	}
+	if w.variables > maxVariables {
+		w.refuse(pipeline, "the template declares more than %d variables", maxVariables)
+	}
+	operands := 0
 	for _, command := range pipeline.Cmds {
+		operands += len(command.Args)
 		if len(command.Args) > maxArguments {
 			w.refuse(command, "a call has more than %d arguments", maxArguments)
 		}
@@ -115,7 +126,7 @@ func (w *rewriter) pipe(pipeline *parse.PipeNode) {
 			command.Args[i] = w.operand(arg)
 		}
 	}
-	pipeline.Cmds = append(pipeline.Cmds, call(pipeline.Pos, guardValue))
+	pipeline.Cmds = append(pipeline.Cmds, call(pipeline.Pos, guardValue, count(pipeline.Pos, operands-1)))
 }
 
 // operand turns each field access into a call, because text/template has one
@@ -161,4 +172,8 @@ func call(at parse.Pos, function string, args ...parse.Node) *parse.CommandNode 
 
 func text(at parse.Pos, value string) parse.Node {
 	return &parse.StringNode{NodeType: parse.NodeString, Pos: at, Quoted: strconv.Quote(value), Text: value}
+}
+
+func count(at parse.Pos, value int) parse.Node {
+	return &parse.NumberNode{NodeType: parse.NodeNumber, Pos: at, IsInt: true, Int64: int64(value), Text: strconv.Itoa(value)}
 }

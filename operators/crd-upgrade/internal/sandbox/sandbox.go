@@ -1,4 +1,4 @@
-// Package sandbox runs a user's Go template with limits on time, on size and on what it may print.
+// Package sandbox runs a user's Go template with limits on work, on size and on what it may print.
 //
 // text/template cannot be interrupted, so the parsed tree is rewritten to pass
 // every value through a guard. Execution stays on the caller's goroutine, and
@@ -11,7 +11,6 @@ import (
 	"regexp"
 	"strings"
 	"text/template"
-	"time"
 )
 
 const (
@@ -19,14 +18,17 @@ const (
 	MaxSize = 256 << 10
 	// maxBuilt bounds the sum of all strings that functions return, since variables can keep them all.
 	maxBuilt = 64 * MaxSize
-	maxTime  = time.Second
+	// maxSteps is counted, not timed, so that a busy node refuses nothing more than an idle one.
+	maxSteps = 200_000
+	// bytesPerStep is about as much text as is copied or compared in the time of one call.
+	bytesPerStep = 256
 
 	rootName = "template"
 )
 
 var (
 	errTooLarge = errors.New("a value or the output is larger than 256 KiB")
-	errTooSlow  = errors.New("rendering takes longer than 1 second")
+	errTooMuch  = errors.New("rendering takes more than 200,000 steps")
 
 	// How text/template begins its errors. The node that it quotes is the rewritten one.
 	errorPrefix = regexp.MustCompile(`(?s)^template: ` + rootName + `:(\d+)(?::\d+)?: (?:executing ".*?" at <.*?>: )?(?:error calling _\w+: )?`)
@@ -36,16 +38,30 @@ var (
 // for a missing key, and in a map[string]any a missing key is an error.
 type Fields map[string]any
 
-// Render runs text on data. hint follows the error for a name that Fields do not have.
+// Unknown is a value that a template must not use. Its text says why.
+type Unknown string
+
+// renderSlots keeps the memory of many workers to that of two. A render never waits for anything else.
+var renderSlots = make(chan struct{}, 2)
+
+// Render runs text on data, and returns the output, which must be one YAML mapping, as JSON.
+// No value can change its structure. hint follows the error for a name that Fields do not have.
 func Render(text string, data Fields, hint string) (string, error) {
-	return render(text, data, hint, time.Now)
+	renderSlots <- struct{}{}
+	defer func() { <-renderSlots }()
+	printed, err := execute(text, data, hint)
+	if err != nil {
+		return "", err
+	}
+	asJSON, err := toJSON(printed)
+	return string(asJSON), err
 }
 
-func render(text string, data Fields, hint string, now func() time.Time) (string, error) {
+func execute(text string, data Fields, hint string) (output, error) {
 	if len(text) > MaxSize {
-		return "", errors.New("the template is larger than 256 KiB")
+		return output{}, errors.New("the template is larger than 256 KiB")
 	}
-	run := &run{now: now, deadline: now().Add(maxTime), hint: hint}
+	run := &run{hint: hint}
 	parsed, err := template.New(rootName).Funcs(run.functions()).Parse(text)
 	if err == nil {
 		err = rewrite(parsed)
@@ -55,18 +71,19 @@ func render(text string, data Fields, hint string, now func() time.Time) (string
 		err = parsed.Funcs(run.guards()).Execute(run, data)
 	}
 	if err != nil {
-		return "", errors.New(errorPrefix.ReplaceAllString(err.Error(), "template line $1: "))
+		return output{}, errors.New(errorPrefix.ReplaceAllString(err.Error(), "template line $1: "))
 	}
-	return run.output.String(), nil
+	return output{run.output.String(), run.values}, nil
 }
 
 // run is one execution.
 type run struct {
-	now      func() time.Time
-	deadline time.Time
-	hint     string
-	built    int
-	output   strings.Builder
+	steps  int
+	hint   string
+	items  int
+	built  int
+	output strings.Builder
+	values []printedValue
 }
 
 // Write takes the template's own text, and what guards have let through.
@@ -74,27 +91,48 @@ func (r *run) Write(text []byte) (int, error) {
 	if r.output.Len()+len(text) > MaxSize {
 		return 0, errTooLarge
 	}
+	// parseMapping counts again, across writes. This only spares a long loop the rest of its turns.
+	r.items += countItems(string(text))
+	if r.items > maxItems {
+		return 0, errTooManyItems
+	}
 	return r.output.Write(text)
 }
 
 func (r *run) guards() template.FuncMap {
-	return template.FuncMap{guardValue: r.value, guardPrint: r.print, guardField: r.field}
+	return template.FuncMap{guardValue: r.pipeline, guardPrint: r.print, guardField: r.field}
 }
 
-// value sees the result of every pipeline, and runs once in every turn of a loop.
+// pipeline sees the result of every pipeline, and runs once in every turn of a loop.
+func (r *run) pipeline(operands int, value any) (any, error) {
+	r.steps += operands
+	return r.value(value)
+}
+
 func (r *run) value(value any) (any, error) {
-	if text, isText := value.(string); isText && len(text) > MaxSize {
-		return nil, errTooLarge
+	r.steps++
+	switch value := value.(type) {
+	case Unknown:
+		return nil, errors.New(string(value))
+	case string:
+		if len(value) > MaxSize {
+			return nil, errTooLarge
+		}
+		r.steps += len(value) / bytesPerStep
+	case map[string]any:
+		r.steps += len(value) / 4 // A range sorts the keys first.
+	case map[string]string:
+		r.steps += len(value) / 4
 	}
-	if r.now().After(r.deadline) {
-		return nil, errTooSlow
+	if r.steps > maxSteps {
+		return nil, errTooMuch
 	}
 	return value, nil
 }
 
 var unsafeToPrint = regexp.MustCompile(`[^A-Za-z0-9._/:@+=-]`)
 
-// print lets through only what cannot add to the structure of the YAML around it.
+// print lets through only harmless characters, and notes where they go, for checkValues.
 func (r *run) print(action string, value any) (string, error) {
 	if value == nil {
 		return "", fmt.Errorf("%s has no value", action)
@@ -106,6 +144,7 @@ func (r *run) print(action string, value any) (string, error) {
 	if unsafe := unsafeToPrint.FindString(text); unsafe != "" {
 		return "", fmt.Errorf("%s would print %q, and only letters, digits and ._/:@+=- are safe in YAML; end the action with | quote", action, unsafe)
 	}
+	r.values = append(r.values, printedValue{action: action, text: text, offset: r.output.Len()})
 	return text, nil
 }
 

@@ -1,15 +1,14 @@
 package sandbox
 
 import (
+	"encoding/json"
 	"fmt"
 	"runtime"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"sigs.k8s.io/yaml"
 )
 
 var data = Fields{
@@ -17,12 +16,10 @@ var data = Fields{
 	"Labels": map[string]string{"team": "a\nb: c", "zone": "eu"},
 	"Unset":  map[string]string(nil),
 	"Object": map[string]any{"size": int64(3), "ratio": 0.5, "null": nil, "list": []any{"x", "y"}, "map": map[string]any{"a.b": true}},
+	"Secret": Fields{"Image": Unknown("only they know")},
 	"Big":    strings.Repeat("x", MaxSize/2),
 	"Huge":   strings.Repeat("x", MaxSize+1),
 }
-
-// A clock that stands still keeps a slow machine from failing a test.
-func stopped() time.Time { return time.Time{} }
 
 var accepted = map[string]string{
 	`{{ .Name }}-{{ $.Labels.zone }}-{{ (.Object).size }}`:                                     "web-eu-3",
@@ -43,9 +40,9 @@ var accepted = map[string]string{
 
 func TestTemplatesAreGoTemplates(t *testing.T) {
 	for text, want := range accepted {
-		got, err := render(text, data, "", stopped)
+		got, err := execute(text, data, "")
 		require.NoError(t, err, text)
-		assert.Equal(t, want, got, text)
+		assert.Equal(t, want, got.text, text)
 	}
 }
 
@@ -66,7 +63,7 @@ var refused = map[string]struct{ text, want string }{
 	"in an else":            {`{{ range .Unset }}{{ else }}{{ .Labels.team }}{{ end }}`, "would print"},
 	"a collection":          {"{{ .Object.list }}", "would print"},
 	"large output":          {"{{ .Big }}{{ .Big }}x", "larger than 256 KiB"},
-	"large plain output":    {"{{ range 1000000 }}x{{ end }}", "larger than 256 KiB"},
+	"large plain output":    {"{{ range 1000000 }}xxxx{{ end }}", "larger than 256 KiB"},
 	"large template":        {strings.Repeat(" ", MaxSize+1), "template is larger"},
 	"large data":            {"{{ len .Huge }}", "larger than 256 KiB"},
 	"doubling":              {`{{ $s := "x" }}{{ range 64 }}{{ $s = print $s $s }}{{ end }}`, "larger than 256 KiB"},
@@ -75,7 +72,10 @@ var refused = map[string]struct{ text, want string }{
 	"wide printf":           {`{{ $s := printf "` + strings.Repeat("%999999[1]d", 5000) + `" 1 }}`, "larger than 256 KiB"},
 	"printf with a star":    {`{{ $s := printf "` + strings.Repeat("%[1]*[1]d", 5000) + `" 999999 }}`, "larger than 256 KiB"},
 	"printf that repeats":   {`{{ $s := printf "` + strings.Repeat("%[1]s", 5000) + `" .Big }}`, "larger than 256 KiB"},
-	"many large variables":  {strings.Repeat("{{ $s := print .Big }}", 5000), "more than 16 MiB"},
+	"many large variables":  {strings.Repeat("{{ $s := print .Big }}", 500), "more than"},
+	"many variables":        {strings.Repeat("{{ $s := 1 }}", 1001), "more than 1000 variables"},
+	"unknown":               {"{{ if .Secret.Image }}{{ end }}", "only they know"},
+	"unknown within":        {"{{ quote .Secret }}", "only they know"},
 	"many arguments":        {"{{ eq 1" + strings.Repeat(" 2", 300) + " }}", "more than 256 arguments"},
 	"recursion":             {`{{ define "a" }}{{ template "b" }}{{ end }}{{ define "b" }}{{ template "a" }}{{ end }}{{ template "a" }}`, "calls itself"},
 	"recursion of the root": {`{{ template "template" }}`, "calls itself"},
@@ -86,7 +86,7 @@ func TestRefusals(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
-			_, err := render(test.text, data, "HINT", stopped)
+			_, err := execute(test.text, data, "HINT")
 			runtime.ReadMemStats(&after)
 			require.ErrorContains(t, err, test.want)
 			assert.NotContains(t, err.Error(), "_field")
@@ -95,20 +95,21 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func TestSilentWorkEndsAtTheDeadlineAndLeavesNothingRunning(t *testing.T) {
+func TestSilentWorkIsCountedAndEnds(t *testing.T) {
 	var fanOut strings.Builder
 	fanOut.WriteString(`{{ template "0" }}{{ define "60" }}{{ end }}`)
 	for level := range 60 {
 		fmt.Fprintf(&fanOut, `{{ define "%d" }}{{ template "%d" }}{{ template "%[2]d" }}{{ end }}`, level, level+1)
 	}
-	goroutines := runtime.NumGoroutine()
-	for _, text := range []string{"{{ range 1000000000000 }}{{ end }}", "{{ range 1000000000000 }}{{ continue }}{{ end }}", fanOut.String()} {
-		var elapsed time.Duration
-		_, err := render(text, data, "", func() time.Time { elapsed += time.Millisecond; return time.Time{}.Add(elapsed) })
-		require.EqualError(t, err, "template line 1: rendering takes longer than 1 second")
-		assert.InDelta(t, time.Second, elapsed, float64(5*time.Millisecond))
+	for _, text := range []string{
+		"{{ range 1000000000000 }}{{ end }}", "{{ range 1000000000000 }}{{ continue }}{{ end }}", fanOut.String(), "{{ range 200001 }}{{ end }}",
+		"{{ range 1000 }}{{ if eq $.Big $.Big }}{{ end }}{{ end }}", "{{ range 1000 }}{{ if eq 1" + strings.Repeat(" 2", 250) + " }}{{ end }}{{ end }}",
+	} {
+		_, err := execute(text, data, "")
+		require.EqualError(t, err, "template line 1: rendering takes more than 200,000 steps")
 	}
-	assert.LessOrEqual(t, runtime.NumGoroutine(), goroutines)
+	_, err := execute("{{ range 199000 }}{{ end }}", data, "")
+	require.NoError(t, err)
 }
 
 func FuzzTemplate(f *testing.F) {
@@ -120,8 +121,8 @@ func FuzzTemplate(f *testing.F) {
 	}
 	small := Fields{"Name": "web", "Labels": map[string]string{"team": "\x00"}, "Object": data["Object"]}
 	f.Fuzz(func(t *testing.T, text string) {
-		var elapsed time.Duration
-		output, err := render(text, small, "", func() time.Time { elapsed += time.Millisecond; return time.Time{}.Add(elapsed) })
+		printed, err := execute(text, small, "")
+		output := printed.text
 		if err == nil {
 			require.LessOrEqual(t, len(output), MaxSize)
 			// The label can reach the output only escaped, so any NUL is the template's own.
@@ -136,10 +137,10 @@ func FuzzQuotedTextStaysText(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		text = strings.ToValidUTF8(text[:min(len(text), 1000)], "")
-		output, err := render("key: {{ .Text | quote }}", Fields{"Text": text}, "", stopped)
+		output, err := Render("key: {{ .Text | quote }}", Fields{"Text": text}, "")
 		require.NoError(t, err)
 		var parsed map[string]any
-		require.NoError(t, yaml.Unmarshal([]byte(output), &parsed))
+		require.NoError(t, json.Unmarshal([]byte(output), &parsed))
 		require.Equal(t, map[string]any{"key": text}, parsed)
 	})
 }

@@ -11,8 +11,10 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"fleetops.dev/operators/crd-upgrade/internal/api"
@@ -44,6 +46,8 @@ type Resolver func(schema.GroupVersionKind) (*meta.RESTMapping, error)
 type Manifest struct {
 	Draft   engine.Draft
 	Mapping *meta.RESTMapping
+	// Named says that the template has a name or a generateName.
+	Named bool
 
 	strategy            Strategy
 	body                map[string]any
@@ -67,6 +71,7 @@ func (s Strategy) Prepare(limits Limits, resolve Resolver) (*Manifest, error) {
 	}
 
 	resource := manifest.Mapping.Resource.GroupResource()
+	defaulted := draft.Namespace == ""
 	draft.Namespace = cmp.Or(draft.Namespace, s.Owner.Namespace)
 	switch {
 	case s.CRDName != "" && s.CRDName != resource.Resource && s.CRDName != resource.String():
@@ -75,6 +80,9 @@ func (s Strategy) Prepare(limits Limits, resolve Resolver) (*Manifest, error) {
 		return nil, engine.Invalid("%s: %s is not in --allowed-kinds %q", s.Field, resource, limits.Kinds)
 	case manifest.Mapping.Scope.Name() == meta.RESTScopeNameRoot:
 		draft.Namespace = ""
+	case defaulted && s.ScalingGroup != "" && draft.Namespace != metav1.NamespaceDefault:
+		return nil, engine.Invalid("%s: the template has no metadata.namespace, so instance-manager would look for the resource in default, "+
+			"and submit a second one if the lock went; add namespace: {{ .InstanceGroup.Namespace }}", s.Field)
 	case draft.Namespace != s.Owner.Namespace && !slices.Contains(limits.Namespaces, draft.Namespace):
 		return nil, engine.Invalid("%s: namespace %q is neither the owner's nor in --allowed-namespaces %q", s.Field, draft.Namespace, limits.Namespaces)
 	}
@@ -96,13 +104,15 @@ func (s Strategy) render() (*Manifest, error) {
 	}
 
 	fields := reader{body: body}
+	base := cmp.Or(nameBase(fields.text("metadata", "generateName")), nameBase(fields.text("metadata", "name")))
 	manifest := &Manifest{
+		Named:    base != "",
 		strategy: s, body: body, labels: fields.mapping("labels"), annotations: fields.mapping("annotations"),
 		Draft: engine.Draft{
 			APIVersion: fields.text("apiVersion"),
 			Kind:       fields.text("kind"),
 			Namespace:  fields.text("metadata", "namespace"),
-			Name:       cmp.Or(nameBase(fields.text("metadata", "generateName")), nameBase(fields.text("metadata", "name")), s.Owner.Name),
+			Name:       cmp.Or(base, s.Owner.Name),
 		},
 	}
 	if fields.err != nil {
@@ -147,6 +157,12 @@ func (m *Manifest) Object(record api.Record) *unstructured.Unstructured {
 	object.SetAnnotations(annotations)
 	object.SetFinalizers([]string{engine.Finalizer})
 	return object
+}
+
+// parseMapping decodes what the sandbox has rendered, with whole numbers as int64.
+func parseMapping(text string) (mapping map[string]any, err error) {
+	err = utiljson.Unmarshal([]byte(text), &mapping)
+	return mapping, err
 }
 
 func nameBase(name string) string { return strings.TrimRight(name, "-.") }

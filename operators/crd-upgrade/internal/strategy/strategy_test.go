@@ -39,11 +39,15 @@ func resolve(kind schema.GroupVersionKind) (*meta.RESTMapping, error) {
 }
 
 func prepare(template, crdName string) (*Manifest, error) {
+	return groupStrategy("default", template, crdName).Prepare(limits, resolve)
+}
+
+func groupStrategy(namespace, template, crdName string) Strategy {
 	return Strategy{
-		Owner: api.OwnerName{Kind: "InstanceGroup", Namespace: "team", Name: "web"}, Field: "spec.template", Template: template,
+		Owner: api.OwnerName{Kind: "InstanceGroup", Namespace: namespace, Name: "web"}, Field: "spec.template", Template: template,
 		Data: func() (sandbox.Fields, error) { return sandbox.Fields{}, nil }, ID: "lt-2", CRDName: crdName, ScalingGroup: "asg",
 		Rule: api.OutcomeRule{Path: ".status.x", Success: []string{"ok"}, Failure: []string{"bad"}},
-	}.Prepare(limits, resolve)
+	}
 }
 
 func TestOnlyTheBodyNamespaceLabelsAndAnnotationsAreKept(t *testing.T) {
@@ -66,12 +70,12 @@ status: {x: ok}
 	assert.YAMLEq(t, roll+`
 metadata:
   name: named
-  namespace: team
+  namespace: default
   finalizers: [fleetops.dev/outcome]
   labels: {team: a, fleetops.dev/owner-uid: uid}
   annotations:
     note: kept
-    fleetops.dev/owner: InstanceGroup/team/web
+    fleetops.dev/owner: InstanceGroup/default/web
     fleetops.dev/outcome-rule: '{"apiVersion":"example.com/v1","path":".status.x","success":["ok"],"failure":["bad"]}'
     fleetops.dev/revision: lt:2
     fleetops.dev/run: "3"
@@ -84,12 +88,12 @@ spec: {size: 9007199254740993, note: kept}
 
 func TestWhereADraftGoes(t *testing.T) {
 	for name, test := range map[string]struct{ template, crdName, want string }{
-		"the owner's namespace, and its name": {roll, "rolls", "Roll team/web"},
+		"the owner's namespace, and its name": {roll, "rolls", "Roll default/web"},
 		"an allowed namespace":                {roll + "metadata: {namespace: shared}", "rolls.example.com", "Roll shared/web"},
 		"cluster scope":                       {"{apiVersion: example.com/v1, kind: Sweep, metadata: {namespace: x}}", "sweeps", "Sweep web"},
-		"name":                                {roll + "metadata: {name: given.}", "", "Roll team/given"},
-		"generateName first":                  {roll + "metadata: {name: given, generateName: generated--}", "", "Roll team/generated"},
-		"empty metadata":                      {roll + "metadata:\n  labels:\n", "", "Roll team/web"},
+		"name":                                {roll + "metadata: {name: given.}", "", "Roll default/given"},
+		"generateName first":                  {roll + "metadata: {name: given, generateName: generated--}", "", "Roll default/generated"},
+		"empty metadata":                      {roll + "metadata:\n  labels:\n", "", "Roll default/web"},
 	} {
 		manifest, err := prepare(test.template, test.crdName)
 		require.NoError(t, err, name)
@@ -115,7 +119,7 @@ func TestInvalidOutput(t *testing.T) {
 		"kind":          {"{apiVersion: v1, kind: Pod}", "pods", "pods is not in --allowed-kinds"},
 		"same plural":   {"{apiVersion: example.org/v1, kind: Roll}", "rolls", "rolls.example.org is not in --allowed-kinds"},
 		"not served":    {"{apiVersion: v1, kind: Nope}", "", "does not serve kind Nope"},
-		"namespace":     {roll + "metadata: {namespace: default}", "", `namespace "default" is neither`},
+		"namespace":     {roll + "metadata: {namespace: other}", "", `namespace "other" is neither`},
 		"unusable base": {roll + "metadata: {name: Not_DNS}", "", `"Not_DNS" cannot begin a name`},
 	} {
 		_, err := prepare(test.template, test.crdName)
@@ -153,9 +157,43 @@ func TestOutcomes(t *testing.T) {
 		"a false condition":   {byCondition, other, "conditions: [{type: Complete, status: 'False'}]", engine.Unfinished},
 		"both at once":        {byCondition, other, "conditions: [{type: Complete, status: 'True'}, {type: Failed, status: 'True'}]", engine.Failure},
 	} {
-		object, err := parseMapping("status: {" + test.status + "}")
-		require.NoError(t, err)
-		assert.Equal(t, test.want, Judge(test.rule, test.resource, object), name)
+		assert.Equal(t, test.want, Judge(test.rule, test.resource, parse(t, "status: {"+test.status+"}")), name)
+	}
+}
+
+func parse(t *testing.T, text string) map[string]any {
+	t.Helper()
+	var object map[string]any
+	require.NoError(t, yaml.Unmarshal([]byte(text), &object))
+	return object
+}
+
+func TestAWorkflowThatFailsAfterAShutdownWasStopped(t *testing.T) {
+	rule := api.OutcomeRule{Path: ".status.phase", Success: []string{"Succeeded"}, Failure: []string{"Failed"}}
+	for phase, want := range map[string]engine.Outcome{"Failed": engine.Stopped, "Error": engine.Stopped, "Running": engine.Unfinished, "Succeeded": engine.Success} {
+		assert.Equal(t, want, Judge(rule, argoWorkflows, parse(t, "{spec: {shutdown: Stop}, status: {phase: "+phase+"}}")), phase)
+	}
+}
+
+func TestTheMessageOfAFailure(t *testing.T) {
+	for status, want := range map[string]string{
+		"": "",
+		`message: "no\e[2J\nroom", conditions: [{status: "True", message: other}]`:               "no\ufffd[2J room",
+		`conditions: [1, {status: "True", message: backoff}, {status: "False", message: later}]`: "backoff",
+		"message: " + strings.Repeat("a", 400):                                                   strings.Repeat("a", 300),
+	} {
+		assert.Equal(t, want, Message(parse(t, "status: {"+status+"}")), status)
+	}
+}
+
+func TestAGroupOutsideDefaultMustNameItsNamespace(t *testing.T) {
+	_, err := groupStrategy("team", roll, "").Prepare(limits, resolve)
+	require.ErrorContains(t, err, "add namespace: {{ .InstanceGroup.Namespace }}")
+	trigger := groupStrategy("team", roll, "")
+	trigger.ScalingGroup = ""
+	for _, fine := range []Strategy{trigger, groupStrategy("team", roll+"metadata: {namespace: team}", ""), groupStrategy("team", "{apiVersion: example.com/v1, kind: Sweep}", "")} {
+		_, err := fine.Prepare(limits, resolve)
+		require.NoError(t, err, fine.Template)
 	}
 }
 
@@ -169,7 +207,7 @@ func FuzzOutput(f *testing.F) {
 			return
 		}
 		object := manifest.Object(api.Record{OwnerUID: "uid", Resource: &api.Ref{Name: "named"}})
-		require.Contains(t, []string{"Roll team", "Roll shared", "Sweep "}, object.GetKind()+" "+object.GetNamespace())
+		require.Contains(t, []string{"Roll default", "Roll shared", "Sweep "}, object.GetKind()+" "+object.GetNamespace())
 		require.NotContains(t, object.Object, "status")
 		require.Equal(t, "uid", annotation.UpgradeOwnerUID.Get(object))
 	})

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -33,7 +34,7 @@ func (s *session) resource(object *unstructured.Unstructured, summary Summary) e
 			APIVersion: object.GetAPIVersion(), Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: object.GetName(), UID: object.GetUID(),
 		},
 		ResourceVersion: object.GetResourceVersion(), Finalizers: summary.Finalizers, Deleting: summary.Deleting,
-		OwnerUID: summary.OwnerUID, Run: summary.Run, Attempt: summary.Attempt, Outcome: summary.Outcome,
+		OwnerUID: summary.OwnerUID, Run: summary.Run, Attempt: summary.Attempt, Outcome: summary.Outcome, Message: summary.Message,
 		Related: s.isRelated(summary),
 	}
 	resource.Upstream = resource.Related && summary.upstream()
@@ -116,7 +117,11 @@ func (s *session) ReadResource(ctx context.Context, ref api.Ref) (*engine.Resour
 	if !slices.Contains(k.Versions, version) {
 		version = k.Versions[0]
 	}
-	return s.get(ctx, k, version, keyOf(ref))
+	resource, err := s.get(ctx, k, version, keyOf(ref))
+	if _, gone := s.namespaceState(ctx, ref.Namespace); gone && apierrors.IsForbidden(err) {
+		return nil, nil // Our Role went with the namespace.
+	}
+	return resource, err
 }
 
 // whyNotWatched returns nil if the kind is gone, and so the resource is too.
@@ -133,7 +138,10 @@ func (s *session) whyNotWatched(ctx context.Context, ref api.Ref) error {
 		if allowed.Group != ref.GroupKind().Group || s.watches(allowed) {
 			continue
 		}
-		if err := s.RequireNoCRD(ctx, name); err != nil {
+		err := s.RequireNoCRD(ctx, name)
+		if errors.Is(err, crds.ErrNotServed) {
+			return engine.Invalid("%s cannot be followed: %w", ref, err)
+		} else if err != nil {
 			return err
 		}
 	}

@@ -48,7 +48,9 @@ type Runner struct {
 	limits strategy.Limits
 	config engine.Config
 	kinds  map[schema.GroupKind]*kind
-	// enqueuers are told when a cache has synced or failed.
+	// namespaceCaches is empty if all namespaces are watched.
+	namespaceCaches map[string]*operator.OptionalCache
+	// enqueuers are told when a cache has synced or failed, or a namespace is being deleted.
 	enqueuers []*operator.Enqueuer
 	changed   chan struct{}
 }
@@ -56,7 +58,10 @@ type Runner struct {
 // NewRunner starts to watch the allowed kinds. The Manager must have its cache already.
 func NewRunner(ctx context.Context, mgr *operator.Manager, limits strategy.Limits, config engine.Config) (*Runner, error) {
 	config.DryRun = mgr.DryRun
-	r := &Runner{mgr: mgr, limits: limits, config: config, kinds: map[schema.GroupKind]*kind{}, changed: make(chan struct{}, 1)}
+	r := &Runner{
+		mgr: mgr, limits: limits, config: config, changed: make(chan struct{}, 1),
+		kinds: map[schema.GroupKind]*kind{}, namespaceCaches: map[string]*operator.OptionalCache{},
+	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(limits.Kinds))) {
 		resource, err := mgr.Catalog.Resource(ctx, schema.ParseGroupResource(name))
 		if errors.Is(err, crds.ErrNotServed) {
@@ -67,6 +72,9 @@ func NewRunner(ctx context.Context, mgr *operator.Manager, limits strategy.Limit
 		if r.kinds[resource.GroupKind], err = watchKind(mgr, resource, r.namespaces(), r.cacheChanged); err != nil {
 			return nil, err
 		}
+	}
+	if err := r.watchNamespaces(); err != nil {
+		return nil, err
 	}
 	return r, mgr.Add(operator.Everywhere(r.forwardCacheChanges))
 }
@@ -93,6 +101,7 @@ func (r *Runner) forwardCacheChanges(ctx context.Context) error {
 		case <-ctx.Done():
 			return nil
 		case <-r.changed:
+			r.stopForbiddenNamespaceWatches()
 			for _, enqueuer := range r.enqueuers {
 				enqueuer.Enqueue()
 			}
@@ -155,6 +164,9 @@ func (r *Runner) Run(ctx context.Context, name api.OwnerName, subject Subject, v
 	resources, err := s.cachedResources(ctx)
 	if err != nil {
 		return Result{}, err
+	}
+	if terminating, err := s.releaseWhereTerminating(ctx, resources); terminating || err != nil {
+		return Result{Expectations: s.expectations}, err
 	}
 	result, err := engine.Execute(ctx, s, &engine.Observation{Now: s.began, Owner: view.Owner, Resources: resources}, r.config)
 	return Result{Result: result, View: s.view, Expectations: s.expectations}, err

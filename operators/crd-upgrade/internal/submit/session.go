@@ -103,8 +103,13 @@ func (s *session) Release(ctx context.Context, resource engine.Resource) error {
 }
 
 func (s *session) Delete(ctx context.Context, resource engine.Resource) error {
-	if err := kube.Delete(ctx, s.mgr.GetClient(), metadataOf(resource)); err != nil {
-		return err
+	// In the foreground, the garbage collector keeps the resource until its pods are gone.
+	propagation := metav1.DeletePropagationBackground
+	if resource.Outcome == engine.Unfinished {
+		propagation = metav1.DeletePropagationForeground
+	}
+	if err := s.mgr.GetClient().Delete(ctx, metadataOf(resource), client.Preconditions{UID: &resource.UID}, client.PropagationPolicy(propagation)); err != nil {
+		return kube.IgnoreGone(err)
 	}
 	s.expect(resource.Ref, func(cached *unstructured.Unstructured) bool { return cached == nil || summaryOf(cached).Deleting })
 	return nil

@@ -57,6 +57,9 @@ func summarize(object *unstructured.Unstructured, resource schema.GroupResource,
 	}
 	object.SetManagedFields(nil)
 	summary.Outcome, summary.RuleVersion = strategy.Judge(rule, resource, object.Object), rule.APIVersion
+	if summary.Outcome == engine.Failure {
+		summary.Message = strategy.Message(object.Object)
+	}
 	return summary
 }
 
