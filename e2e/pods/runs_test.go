@@ -3,6 +3,7 @@ package pods_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -44,10 +45,7 @@ func TestAWatchedNamespaceCanBeDeletedInMidRun(t *testing.T) {
 	// Whether our Role goes before the resource is a matter of chance, so several are tried. The chart needs them to exist.
 	doomed := []string{f.Namespace(t), f.Namespace(t), f.Namespace(t), f.Namespace(t), f.Namespace(t), f.Namespace(t)}
 	kept := f.Namespace(t)
-	watched := "watchNamespaces:\n"
-	for _, namespace := range append([]string{kept}, doomed...) {
-		watched += fmt.Sprintf("- %s\n", namespace)
-	}
+	watched := fmt.Sprintf("watchNamespaces: [%s, %s]", kept, strings.Join(doomed, ", "))
 	operator := f.Install(t, pods.Current, "crd-upgrade", jobValues, watched)
 	operator.AwaitRunning(t, pods.Current)
 	startRun := func(namespace string) crdupgrade.Owner {

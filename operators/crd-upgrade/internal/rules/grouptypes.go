@@ -111,9 +111,9 @@ type eksConfiguration struct {
 		Tenancy              string `json:"tenancy"`
 	} `json:"placement" getter:"GetPlacement"`
 	MetadataOptions *struct {
-		HttpEndpoint    string `json:"httpEndpoint"`    //nolint:revive,staticcheck // Templates spell it so.
-		HttpTokens      string `json:"httpTokens"`      //nolint:revive,staticcheck // Templates spell it so.
-		HttpPutHopLimit int64  `json:"httpPutHopLimit"` //nolint:revive,staticcheck // Templates spell it so.
+		HttpEndpoint    string `json:"httpEndpoint"`    //nolint:revive // Templates spell it so.
+		HttpTokens      string `json:"httpTokens"`      //nolint:revive // Templates spell it so.
+		HttpPutHopLimit int64  `json:"httpPutHopLimit"` //nolint:revive // Templates spell it so.
 	} `json:"metadataOptions" getter:"GetMetadataOptions"`
 }
 
@@ -129,7 +129,7 @@ type nodeVolume struct {
 	MountOptions        *struct {
 		FileSystem  string `json:"fileSystem"`
 		Mount       string `json:"mount"`
-		Persistance *bool  `json:"persistance"`
+		Persistance *bool  `json:"persistance"` //nolint:misspell // Templates spell it so.
 	} `json:"mountOptions"`
 }
 
