@@ -24,7 +24,9 @@ type file struct {
 // finder walks folders. Its maps are by real path, so that a link hides nothing and repeats nothing.
 type finder struct {
 	*Reader
-	files   []file
+	files []file
+	// named are the arguments. A file among them is read in its turn, not in its folder's.
+	named   map[string]bool
 	visited map[string]bool
 	patches map[string]bool
 	// listedBy holds the first kustomization that has a file among its resources.
@@ -37,7 +39,10 @@ func (r *Reader) find(paths []string) ([]file, error) {
 			return nil, fmt.Errorf("--exclude %q: %w", pattern, err)
 		}
 	}
-	f := finder{Reader: r, visited: map[string]bool{}, patches: map[string]bool{}, listedBy: map[string]string{}}
+	f := finder{Reader: r, named: map[string]bool{}, visited: map[string]bool{}, patches: map[string]bool{}, listedBy: map[string]string{}}
+	for _, path := range paths {
+		f.named[realPath(path)] = true
+	}
 	for _, path := range paths {
 		if info, err := os.Stat(path); path != "-" && err == nil && info.IsDir() {
 			f.walk(path)
@@ -59,7 +64,7 @@ func (r *Reader) find(paths []string) ([]file, error) {
 }
 
 func (f *finder) add(found file) {
-	if !f.firstVisit(found.path) {
+	if found.inFolder && f.named[realPath(found.path)] || !f.firstVisit(found.path) {
 		return
 	}
 	// A CI runner would take a line that begins with such a name for a command.

@@ -49,7 +49,7 @@ func TestChartsAndPatchesAreSkippedWithANote(t *testing.T) {
 	objects, notes := read(new(manifest.Reader), nil, ".")
 	assert.Equal(t, "A#1@1", objects)
 	assert.Regexp(t, `^note: chart: .*Helm chart.*\nnote: common/patch.yaml: .*patch\nnote: overlay/old.yaml: .*patch\n$`, notes)
-	assert.Equal(t, "B#1@1", summary(nil, "common/patch.yaml"))
+	assert.Equal(t, "A#1@1 B#1@1", summary(nil, ".", "common/patch.yaml"))
 }
 
 func TestLinksAreFollowedOnce(t *testing.T) {
