@@ -6,7 +6,6 @@ package manifest
 import (
 	"errors"
 	"fmt"
-	"io"
 	"iter"
 	"os"
 	"regexp"
@@ -52,14 +51,6 @@ func (r *Reader) Bind(command *cobra.Command) {
 // Notef tells the user of something that was passed over.
 func (r *Reader) Notef(format string, args ...any) {
 	r.command.PrintErrln("note:", report.Printable(fmt.Sprintf(format, args...)))
-}
-
-// Read is Reader.Read for a command that wants every document, and no notes.
-func Read(stdin io.Reader, paths ...string) iter.Seq2[Document, error] {
-	command := new(cobra.Command)
-	command.SetIn(stdin)
-	command.SetErr(io.Discard)
-	return (&Reader{command: command}).Read(paths...)
 }
 
 // Read yields the objects in paths, in order. A path is a file, "-" for stdin,
