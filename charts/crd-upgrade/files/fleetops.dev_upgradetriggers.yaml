@@ -301,6 +301,14 @@ spec:
                 - Failed
                 - Cancelled
                 type: string
+              queued:
+                description: queued says that a newer run is due, in an owner that
+                  has joined a rollout. It is Held while something else is in the
+                  way too.
+                enum:
+                - Ready
+                - Held
+                type: string
               reason:
                 description: reason says why the run is in this phase and, after a
                   semicolon, what is in the way.

@@ -68,6 +68,9 @@ type Record struct {
 	// requested says that a token asked for this run.
 	// +optional
 	Requested bool `json:"requested,omitempty"`
+	// queued says that a newer run is due, in an owner that has joined a rollout. It is Held while something else is in the way too.
+	// +optional
+	Queued Queued `json:"queued,omitempty"`
 	// startedAt is when the run or the Baseline was first recorded.
 	// +optional
 	StartedAt *metav1.MicroTime `json:"startedAt,omitempty"`

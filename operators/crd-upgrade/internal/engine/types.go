@@ -96,6 +96,8 @@ type Owner struct {
 	Timeout time.Duration
 	// Hold says why nothing may be submitted now.
 	Hold string
+	// Gate is nil unless the owner has joined a rollout.
+	Gate *Gate
 	// Invalid says what is wrong, as far as that shows without rendering.
 	Invalid string
 	// Validated spares rendering the template only to warn early.
