@@ -146,6 +146,8 @@ func TestEveryQueryParsesAndSelectsWhatTheOperatorExports(t *testing.T) {
 
 		processes[operator].AwaitLeading(t)
 		exported := labelsBySeries(processes[operator].Metrics(t))
+		// It has series only with watchNamespaces, and e2e/fleet reads them.
+		exported["fleetops_namespace_forbidden"] = []string{"job", "namespace"}
 		for _, record := range records {
 			assert.True(t, model.LegacyValidation.IsValidMetricName(record.Record), record.Record)
 			exported[record.Record] = []string{"job"}

@@ -13,6 +13,14 @@ import (
 
 const umbrella = "fleetops"
 
+func enabling(names []string) string {
+	var values strings.Builder
+	for _, name := range names {
+		values.WriteString(name + ": {enabled: true}\n")
+	}
+	return values.String()
+}
+
 // deployed returns the operator of each Deployment.
 func (m manifests) deployed() (names []string) {
 	for _, deployment := range m.ofKind("Deployment") {
@@ -36,11 +44,11 @@ func TestTheUmbrellaInstallsNothingByDefault(t *testing.T) {
 
 func TestTheGlobalRegistryNamesEveryImage(t *testing.T) {
 	t.Parallel()
-	values := "global: {imageRegistry: 'registry.example.com:5000/team/'}\n"
+	var all []string
 	for _, operator := range operators.All {
-		values += operator.Operator + ": {enabled: true}\n"
+		all = append(all, operator.Operator)
 	}
-	objects := render(t, umbrella, values)
+	objects := render(t, umbrella, enabling(all)+"global: {imageRegistry: 'registry.example.com:5000/team/'}")
 	require.Len(t, objects.deployed(), len(operators.All))
 	for _, deployment := range objects.ofKind("Deployment") {
 		operator := manifests{deployment}.deployed()[0]
@@ -68,11 +76,7 @@ func TestUpgradesOfTheUmbrellaAddAndRemoveOperatorsAndKeepTheirCRDs(t *testing.T
 	c := cluster.Start(t)
 	chart := packageChart(t, c, cluster.Path("charts", umbrella))
 	enable := func(names ...string) {
-		values := ""
-		for _, name := range names {
-			values += name + ": {enabled: true}\n"
-		}
-		c.Helm(t, values, "upgrade", "--install", umbrella, chart, "--namespace", home, "--create-namespace", "--reset-values", "--values", "-").Must(t)
+		c.Helm(t, enabling(names), "upgrade", "--install", umbrella, chart, "--namespace", home, "--create-namespace", "--reset-values", "--values", "-").Must(t)
 		require.ElementsMatch(t, names, manifests(c.List(t, cluster.Kind{APIVersion: "apps/v1", Kind: "Deployment"}, home)).deployed())
 	}
 
