@@ -13,10 +13,12 @@ import (
 
 // Doctor returns this operator's part of the doctor subcommand.
 func Doctor() doctor.Checks {
-	triggers, groups := api.UpgradeTriggerKind, api.InstanceGroupKind
+	const chart = "the crd-upgrade chart with crds.install=true"
+	triggers, rollouts, groups := api.UpgradeTriggerKind, api.UpgradeRolloutKind, api.InstanceGroupKind
 	return doctor.Checks{
 		Kinds: []doctor.Kind{
-			{GroupKind: triggers.GroupKind(), Versions: []string{triggers.Version}, From: "the crd-upgrade chart with crds.install=true", Sharded: doctor.Every},
+			{GroupKind: triggers.GroupKind(), Versions: []string{triggers.Version}, From: chart, Sharded: doctor.Every},
+			{GroupKind: rollouts.GroupKind(), Versions: []string{rollouts.Version}, From: chart, Optional: true, Sharded: doctor.Every},
 			{GroupKind: groups.GroupKind(), Versions: []string{groups.Version}, From: "instance-manager", Optional: true, Sharded: isHandedOver},
 		},
 		HandOver: checkHandOver,
