@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
 	"fleetops.dev/e2e/cluster"
@@ -83,6 +84,8 @@ func (r *run) outcome() Outcome {
 			object.SetManagedFields(nil)
 			object.SetResourceVersion("")
 			object.SetGeneration(0)
+			// Some faults need leader election, which the clean run lacks.
+			unstructured.RemoveNestedField(object.Object, "metadata", "annotations", "fleetops.dev/leaseless")
 			text, err := object.MarshalJSON()
 			require.NoError(r.t, err)
 			readable, err := yaml.JSONToYAML([]byte(mask(string(text), r.namespace)))
