@@ -9,6 +9,7 @@ import (
 	"time"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/lru"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -103,8 +104,11 @@ func (r repeats) send(object client.Object, subresource string, patch client.Pat
 	return nil
 }
 
-// lacks reports whether the API server's answer to a merge patch is missing some of that patch.
+// lacks reports whether the API server's answer to a merge patch is known to miss some of that patch.
 func lacks(answer client.Object, patch []byte) bool {
+	if _, partial := answer.(*metav1.PartialObjectMetadata); partial {
+		return false
+	}
 	stored, err := json.Marshal(answer)
 	if err != nil {
 		return false
