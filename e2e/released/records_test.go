@@ -64,10 +64,14 @@ func forEachOwner(each func(crdupgrade.Owner, storedRecord)) {
 
 // records returns the fixture after the changelog's upgrade step, which gives each group's template a namespace.
 func records(t *testing.T, age time.Duration) string {
-	const kind = "\n        kind: RollingUpgrade\n        spec:\n"
-	text := fixture(t, "records.yaml", age)
-	require.Contains(t, text, kind)
-	return strings.ReplaceAll(text, kind, "\n        kind: RollingUpgrade\n        metadata: {namespace: {{ .InstanceGroup.Namespace }} }\n        spec:\n")
+	const (
+		line      = "\n        "
+		namespace = "namespace: {{ .InstanceGroup.Namespace }}"
+	)
+	return strings.NewReplacer(
+		line+"kind: RollingUpgrade", line+"kind: RollingUpgrade"+line+"metadata:"+line+"  "+namespace,
+		line+"kind: Workflow"+line+"metadata:", line+"kind: Workflow"+line+"metadata:"+line+"  "+namespace,
+	).Replace(fixture(t, "records.yaml", age))
 }
 
 // requireMigrated asserts that a trigger has gained only the condition Succeeded and a new hash of its source.
