@@ -15,8 +15,17 @@ allowedNamespaces: []
 allowedSources:
   - configmaps
 
-# The entries of allowedKinds and allowedSources that are cluster-scoped. Only
-# needed with watchNamespaces, whose Roles cannot reach them.
+# Kinds that an UpgradeRollout may take to a revision, as PLURAL.GROUP, such as
+# `clusters.cluster.x-k8s.io`. The operator gets the right to read and patch each.
+# InstanceGroups and UpgradeTriggers are always allowed, and Secrets and RBAC kinds never.
+allowedTargets: []
+
+# How long a wave of InstanceGroups or UpgradeTriggers gathers before its first run.
+waveDelay: 2m
+
+# The entries of allowedKinds, allowedSources and allowedTargets that are
+# cluster-scoped. Only needed with watchNamespaces, whose Roles cannot reach them.
+# Add `namespaces` there if a rollout has a namespaceSelector.
 clusterScoped: []
 
 # Wait before the first retry. It doubles with each failure, up to 5 minutes.
@@ -25,9 +34,9 @@ retryDelay: 10s
 # Finished resources to keep for each owner.
 historyLimit: 3
 
-# The UpgradeTrigger CRD. It is kept on uninstall.
+# The UpgradeTrigger and UpgradeRollout CRDs. They are kept on uninstall.
 crds:
-  # Install and upgrade it, unless it exists and is not this release's. Tools
+  # Install and upgrade them, unless they are another release's. Tools
   # that render without a cluster, such as Argo CD, need this off in all
   # releases but one.
   install: true

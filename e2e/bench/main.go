@@ -12,9 +12,11 @@ import (
 
 	"fleetops.dev/e2e/cluster"
 	"fleetops.dev/e2e/operators"
+	"fleetops.dev/e2e/operators/crdupgrade"
+	"fleetops.dev/e2e/operators/vmcstatus"
 )
 
-const allParts = "webhook,offline,failover,fleet,quiet"
+const allParts = "webhook,offline,failover,fleet,inventory,rollout,quiet"
 
 type settings struct {
 	seed         uint64
@@ -29,7 +31,7 @@ func main() {
 	flag.IntVar(&s.small, "small", 1000, "objects in the small fleet")
 	flag.IntVar(&s.large, "large", 10000, "objects in the large fleet; 0 leaves it out")
 	flag.StringVar(&s.profiles, "profiles", "", "folder for CPU and heap profiles of each convergence, taken in runs of their own")
-	flag.StringVar(&s.against, "against", "", "folder with an earlier build's binaries; the part fleet then only compares CPU and memory with theirs")
+	flag.StringVar(&s.against, "against", "", "an earlier checkout, after make build; the part fleet then only compares CPU and memory with theirs")
 	parts := flag.String("parts", allParts, "what to measure")
 	flag.Parse()
 
@@ -68,6 +70,12 @@ func main() {
 				measure("fleet", operator.Operator, func(t cluster.T) { measureAgainst(t, s, operator, rows) })
 			default:
 				measure("fleet", operator.Operator, func(t cluster.T) { measureController(t, s, operator, rows) })
+			}
+			if operator.Operator == vmcstatus.Suite.Operator {
+				measure("inventory", operator.Operator, func(t cluster.T) { measureInventory(t, s, rows) })
+			}
+			if operator.Operator == crdupgrade.Suite.Operator {
+				measure("rollout", operator.Operator, func(t cluster.T) { measureRollout(t, s, rows) })
 			}
 			if operator.Offline != nil {
 				measure("offline", operator.Operator, func(t cluster.T) { measureOffline(t, s, operator, rows) })

@@ -9,6 +9,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/tools/cache"
 	watchtools "k8s.io/client-go/tools/watch"
 
@@ -34,17 +36,20 @@ type sighting struct {
 	at     time.Time
 }
 
-func observe(t cluster.T, c *cluster.Cluster, fleet suite.Fleet) *observer {
-	client := c.Client(t, fleet.Output, "")
+func watchFromNow(t cluster.T, client dynamic.ResourceInterface) <-chan watch.Event {
 	now, err := client.List(t.Context(), metav1.ListOptions{Limit: 1})
 	require.NoError(t, err)
 	events, err := watchtools.NewRetryWatcherWithContext(context.WithoutCancel(t.Context()), now.GetResourceVersion(), &cache.ListWatch{WatchFuncWithContext: client.Watch})
 	require.NoError(t, err)
 	t.Cleanup(events.Stop)
+	return events.ResultChan()
+}
 
+func observe(t cluster.T, c *cluster.Cluster, fleet suite.Fleet) *observer {
+	events := watchFromNow(t, c.Client(t, fleet.Output, ""))
 	o := &observer{converged: map[types.UID]time.Time{}, resting: map[types.UID]time.Time{}}
 	go func() {
-		for event := range events.ResultChan() {
+		for event := range events {
 			if object, ok := event.Object.(*unstructured.Unstructured); ok {
 				o.note(fleet, sighting{cluster.Object{Unstructured: object}, time.Now()})
 			}

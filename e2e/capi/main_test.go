@@ -20,7 +20,7 @@ var (
 
 var values = map[string]string{
 	"vmc-status":  "{discover: true, clusterProfiles: {enabled: true, access: true}}",
-	"crd-upgrade": "allowedSources: [configmaps, machinedeployments.cluster.x-k8s.io]",
+	"crd-upgrade": "{allowedSources: [configmaps, machinedeployments.cluster.x-k8s.io], allowedTargets: [clusters.cluster.x-k8s.io]}",
 	// Below Cluster API's bound, so that there is a write that only its webhook denies.
 	"mhc-webhook": "minNodeStartupTimeout: 10s",
 }

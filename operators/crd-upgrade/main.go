@@ -28,6 +28,7 @@ func main() {
 		Validate:   func(operator.Shard) error { return options.Validate() },
 		Scheme:     api.Scheme,
 		Setup:      options.Setup,
-		Commands:   []*cobra.Command{cli.Render(), cli.List()},
+		Commands:   []*cobra.Command{cli.Render(), cli.List(), cli.Rollout()},
+		Doctor:     cli.Doctor(),
 	})
 }

@@ -133,6 +133,6 @@ func awaitWarning(t *testing.T, owner Owner, reason, text string) {
 
 func TestDemo(t *testing.T) {
 	t.Parallel()
-	release.Launch(t, cluster.Replica{Args: []string{"--watch-namespace=node-groups,node-images"}}).AwaitReady(t)
+	release.Launch(t, cluster.Replica{Args: []string{"--watch-namespace=node-groups,node-images,sites"}}).AwaitReady(t)
 	Suite.Demo(t, c, t.Logf)
 }

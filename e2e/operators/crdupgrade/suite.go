@@ -3,6 +3,8 @@
 package crdupgrade
 
 import (
+	"slices"
+
 	"github.com/stretchr/testify/require"
 
 	"fleetops.dev/e2e/cluster"
@@ -17,6 +19,7 @@ var Suite = suite.Suite{
 	CRDs:     []cluster.CRD{cluster.InstanceGroups, cluster.RollingUpgrades, cluster.Workflows},
 	Values: `
 retryDelay: 100ms
+allowedTargets: [configmaps]
 allowedKinds: [rollingupgrades.upgrademgr.keikoproj.io, workflows.argoproj.io, jobs.batch]
 `,
 	Demo: demo,
@@ -25,8 +28,10 @@ allowedKinds: [rollingupgrades.upgrademgr.keikoproj.io, workflows.argoproj.io, j
 		"kubectl patch configmap node-image -n node-images -p '{\"data\":{\"image\":\"node-2026.05\"}}'",
 		"kubectl annotate instancegroup web -n node-groups --overwrite fleetops.dev/run-request=again",
 		"kubectl get rollingupgrades -n node-groups",
+		"kubectl patch upgraderollout software -n sites --type merge -p '{\"spec\":{\"revision\":\"v3\"}}'",
+		"crd-upgrade rollout status software -n sites",
 	},
-	Scenarios: scenarios,
+	Scenarios: slices.Concat(scenarios, rolloutScenarios),
 	Fleet:     fleet,
 	Offline:   &suite.Offline{Command: "render", Manifests: manifests},
 }
@@ -78,4 +83,5 @@ func demo(t cluster.T, c *cluster.Cluster, say suite.Say) {
 	for _, group := range []Owner{web, gpu} {
 		c.PatchStatus(t, group.Ref, "status: {currentState: Ready}")
 	}
+	demoRollout(t, c, say)
 }

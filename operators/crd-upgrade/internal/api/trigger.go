@@ -8,6 +8,7 @@ package api
 import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"fleetops.dev/operators/crd-upgrade/internal/object"
 	"fleetops.dev/pkg/annotation"
 	"fleetops.dev/pkg/kube"
 )
@@ -47,7 +48,11 @@ func (t *UpgradeTrigger) UnmarshalJSON(data []byte) error {
 // Trim drops what is never read.
 func (t *UpgradeTrigger) Trim() {
 	t.ManagedFields = nil
-	t.Annotations = annotation.Only(t.Annotations, annotation.RunRequest)
+	if annotation.Rollout.Has(t) {
+		object.Trim(t) // The key of its rollout's record is not known in advance.
+	} else {
+		t.Annotations = annotation.Only(t.Annotations, annotation.RunRequest)
+	}
 }
 
 // TriggerSpec says what to watch and what to submit.

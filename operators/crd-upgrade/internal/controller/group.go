@@ -39,7 +39,7 @@ func (s groupSubject) Observe(ctx context.Context, live bool) (view rules.View, 
 	if decodeError := s.group().DecodeError; decodeError != nil && s.group().HandedOver() {
 		return view, decodeError
 	}
-	return rules.ViewGroup(s.group()), nil
+	return s.gated(ctx, rules.ViewGroup(s.group())), nil
 }
 
 func (s groupSubject) Save(ctx context.Context, record *api.Record, _ report.Problem) error {

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"fleetops.dev/operators/crd-upgrade/internal/api"
+	"fleetops.dev/operators/crd-upgrade/internal/controller/rollouts"
 	"fleetops.dev/operators/crd-upgrade/internal/engine"
 	"fleetops.dev/operators/crd-upgrade/internal/rules"
 	"fleetops.dev/operators/crd-upgrade/internal/submit"
@@ -33,6 +34,8 @@ type Reconciler struct {
 	mgr     *operator.Manager
 	runner  *submit.Runner
 	metrics *metrics
+	// rollouts say when an owner that has joined one may begin a run.
+	rollouts *rollouts.Reconciler
 
 	kind       schema.GroupVersionKind
 	served     bool

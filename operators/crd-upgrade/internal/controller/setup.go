@@ -34,8 +34,12 @@ func (o *Options) Setup(ctx context.Context, mgr *operator.Manager) (err error) 
 	if err != nil {
 		return err
 	}
-	groups.runner, groups.metrics = runner, counts
-	triggers.runner, triggers.metrics = runner, counts
+	rollouts, err := o.Rollouts.Setup(mgr, runner, o.Limits)
+	if err != nil {
+		return err
+	}
+	groups.runner, groups.metrics, groups.rollouts = runner, counts, rollouts
+	triggers.runner, triggers.metrics, triggers.rollouts = runner, counts, rollouts
 	if err := setUpGroups(ctx, groups); err != nil {
 		return err
 	}

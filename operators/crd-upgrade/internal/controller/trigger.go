@@ -55,7 +55,7 @@ func (s *triggerSubject) Observe(ctx context.Context, live bool) (view rules.Vie
 	if decodeError := s.trigger().DecodeError; decodeError != nil {
 		return view, decodeError
 	}
-	s.view = rules.ViewTrigger(s.trigger())
+	s.view = s.gated(ctx, rules.ViewTrigger(s.trigger()))
 	if s.view.Invalid != "" {
 		return s.view, nil
 	}

@@ -23,6 +23,9 @@ func (r *Reconciler) newController(ctx context.Context, indexValues client.Index
 	if !r.served {
 		return watches, nil
 	}
+	if err := r.watchRollouts(ctx, watches); err != nil {
+		return nil, err
+	}
 	return watches.For(r.newObject()), r.mgr.GetFieldIndexer().IndexField(ctx, r.newObject(), byResource, indexValues)
 }
 

@@ -236,7 +236,9 @@ func (o *Observation) rest(note string, result Result) Step {
 		result.Again = min(cmp.Or(result.Again, left), left)
 	}
 	if record := o.Owner.Record; record != nil {
-		if noted := withNote(*record, note); noted.Reason != record.Reason {
+		noted := withNote(*record, note)
+		noted.Queued = o.queued()
+		if noted.Reason != record.Reason || noted.Queued != record.Queued {
 			return Step{Do: Save, Record: &noted}
 		}
 	}

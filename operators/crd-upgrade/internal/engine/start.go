@@ -39,6 +39,8 @@ func (o *Observation) start(next api.Record) Step {
 		return o.rest(fmt.Sprintf("revision %s waits until it is the current one again, or another is due", next.Revision), Result{})
 	case owner.Hold != "":
 		return o.rest(fmt.Sprintf("revision %s waits, because %s", next.Revision, owner.Hold), Result{})
+	case o.isGated(next):
+		return o.waitAtGate(next)
 	case record.Phase == api.Running && owner.Policy == Forbid:
 		return o.restWith(waiting(next, Resource{Ref: *record.Resource}))
 	case o.draft == nil:

@@ -115,7 +115,9 @@ func (o Owner) Due() bool {
 
 func (o Owner) sourceChanged() bool { return o.Revision.Value != "" && o.Source != o.Record.Source }
 
-func (o Owner) requested() bool { return o.Request != "" && o.Request != o.Record.Request }
+func (o Owner) requested() bool {
+	return o.Request != "" && o.Request != o.Record.Request || o.Gate.asksForRun(o.Record)
+}
 
 // Outcome is how a resource has ended.
 type Outcome int

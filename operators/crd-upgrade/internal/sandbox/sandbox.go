@@ -57,23 +57,41 @@ func Render(text string, data Fields, hint string) (string, error) {
 	return string(asJSON), err
 }
 
+// Check finds the faults of a template that show without running it.
+func Check(text string) error {
+	_, err := new(run).parse(text)
+	return err
+}
+
 func execute(text string, data Fields, hint string) (output, error) {
-	if len(text) > MaxSize {
-		return output{}, errors.New("the template is larger than 256 KiB")
-	}
 	run := &run{hint: hint}
-	parsed, err := template.New(rootName).Funcs(run.functions()).Parse(text)
+	parsed, err := run.parse(text)
+	if err != nil {
+		return output{}, err
+	}
+	// Added after parsing, so that a template cannot call them itself.
+	if err := parsed.Funcs(run.guards()).Execute(run, data); err != nil {
+		return output{}, withLine(err)
+	}
+	return output{run.output.String(), run.values}, nil
+}
+
+func (r *run) parse(text string) (*template.Template, error) {
+	if len(text) > MaxSize {
+		return nil, errors.New("the template is larger than 256 KiB")
+	}
+	parsed, err := template.New(rootName).Funcs(r.functions()).Parse(text)
 	if err == nil {
 		err = rewrite(parsed)
 	}
-	if err == nil {
-		// Added after parsing, so that a template cannot call them itself.
-		err = parsed.Funcs(run.guards()).Execute(run, data)
-	}
 	if err != nil {
-		return output{}, errors.New(errorPrefix.ReplaceAllString(err.Error(), "template line $1: "))
+		return nil, withLine(err)
 	}
-	return output{run.output.String(), run.values}, nil
+	return parsed, nil
+}
+
+func withLine(err error) error {
+	return errors.New(errorPrefix.ReplaceAllString(err.Error(), "template line $1: "))
 }
 
 // run is one execution.
