@@ -48,6 +48,9 @@ func TestEverySubcommandHasAnExampleWhoseFlagsExist(t *testing.T) {
 			}
 			calls := regexp.MustCompile(operator+" "+command+`[^|>\n]*`).FindAllString(examples[1], -1)
 			assert.NotEmpty(t, calls, "no example of %s calls it", command)
+			if commandsInHelp.MatchString(help) {
+				continue // The flags are those of the subcommands.
+			}
 			_, flags, _ := strings.Cut(help, "\nFlags:")
 			for _, flag := range flagInExample.FindAllStringSubmatch(strings.Join(calls, " "), -1) {
 				assert.Regexp(t, " "+flag[1]+"[, ]", flags, "an example of %s", command)
