@@ -141,19 +141,19 @@ func Allow(t cluster.T, c *cluster.Cluster, scope, namespace string, rights ...s
 	for _, right := range rights {
 		verb, resource, _ := strings.Cut(right, " ")
 		c.Create(t, Grant(scope, namespace, verb, resource))
-		awaitRight(t, c, namespace, "runner", right, "", true)
+		awaitRight(t, c, namespace, "runner", right, true)
 	}
 }
 
 // awaitRight waits for the authorizer, which lags behind new roles. The operator would ask again only after a minute.
-func awaitRight(t cluster.T, c *cluster.Cluster, namespace, account, right, name string, allowed bool) {
+func awaitRight(t cluster.T, c *cluster.Cluster, namespace, account, right string, allowed bool) {
 	verb, resource, _ := strings.Cut(right, " ")
 	plural, group, _ := strings.Cut(resource, ".")
 	cluster.Eventually(t, func(t cluster.T) {
 		review, err := c.Clientset.AuthorizationV1().SubjectAccessReviews().Create(t.Context(), &authorizationv1.SubjectAccessReview{
 			Spec: authorizationv1.SubjectAccessReviewSpec{
 				User:               "system:serviceaccount:" + namespace + ":" + account,
-				ResourceAttributes: &authorizationv1.ResourceAttributes{Namespace: namespace, Verb: verb, Group: group, Resource: plural, Name: name},
+				ResourceAttributes: &authorizationv1.ResourceAttributes{Namespace: namespace, Verb: verb, Group: group, Resource: plural},
 			},
 		}, metav1.CreateOptions{})
 		require.NoError(t, err)

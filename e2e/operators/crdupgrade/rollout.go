@@ -163,7 +163,7 @@ func RolloutExample(t cluster.T, file string) []cluster.Object {
 func demoRollout(t cluster.T, c *cluster.Cluster, say suite.Say) {
 	for _, object := range RolloutExample(t, "sites.yaml") {
 		if object.GetKind() == Rollouts.Kind {
-			awaitRight(t, c, "sites", "upgrader", "patch configmaps", "", true)
+			awaitRight(t, c, "sites", "upgrader", "patch configmaps", true)
 		}
 		c.CreateObject(t, object)
 	}

@@ -40,7 +40,7 @@ func demo(t cluster.T, c *cluster.Cluster, say suite.Say) {
 	for _, example := range []string{"rollingupgrade.yaml", "workflow.yaml", "job.yaml"} {
 		for _, object := range cluster.Parse(t, cluster.ReadFile(t, cluster.Path("operators", operator, "examples", example))) {
 			if object.GetKind() == Triggers.Kind {
-				awaitRight(t, c, object.GetNamespace(), "rotator", "create jobs.batch", "", true)
+				awaitRight(t, c, object.GetNamespace(), "rotator", "create jobs.batch", true)
 			}
 			c.CreateObject(t, object)
 		}

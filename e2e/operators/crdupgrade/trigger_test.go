@@ -80,7 +80,7 @@ func TestTriggerNeedsItsAccountsRights(t *testing.T) {
 
 	// Each attempt is reviewed anew.
 	c.Delete(t, cluster.Kind{APIVersion: "rbac.authorization.k8s.io/v1", Kind: "RoleBinding"}.Ref(s.namespace, s.namespace+"-create-jobs"))
-	awaitRight(t, c, s.namespace, "runner", "create jobs.batch", "", false)
+	awaitRight(t, c, s.namespace, "runner", "create jobs.batch", false)
 	trigger.Fail(t)
 	awaitReason(t, trigger, "may not create")
 	trigger.Is(t, "Retrying 1/1")

@@ -50,3 +50,23 @@ func TestAJobOutlivesItsTargetAndItsRollout(t *testing.T) {
 	crdupgrade.End(t, c, job, true)
 	f.rollout(crdupgrade.SubmitForSites).Await(t, "Running 1/2", "c")
 }
+
+func TestAJobThatTimesOutIsLeftAloneAndTheNextRunWaitsForIt(t *testing.T) {
+	f := begin(t)
+	f.sites("a")
+	f.allow("create jobs.batch")
+	r := f.rollout(crdupgrade.SubmitForSites, "timeout: 10s")
+	var job cluster.Ref
+	cluster.Eventually(t, func(t cluster.T) { job = r.Attempting(t, "a", "1/1") })
+	r.Await(t, "TooManyFailures 0/1")
+	c.Await(t, job, ".metadata.finalizers[*]", "")
+	assert.Regexp(t, `fleet +v2 +Halted +all +0/1 +TooManyFailures`, c.Kubectl(t, "", "get", "upgraderollouts", "-n", f.namespace).Must(t))
+
+	c.Patch(t, r.Ref, "spec: {revision: v3, timeout: 1h}")
+	cluster.Eventually(t, func(t cluster.T) {
+		require.Contains(t, r.Is(t, "Running 0/1", "a").Field(".status.running[0].cause"), "waits for Job "+f.namespace+"/"+job.Name)
+	})
+	crdupgrade.End(t, c, job, false)
+	r.EndJob(t, "a", "2/1", true)
+	r.Await(t, "Succeeded 1/1")
+}

@@ -83,3 +83,18 @@ func TestAFailedOwnerWithANewRunDueEndsTheHalt(t *testing.T) {
 	f.setRun("a", api.Failed, 1, api.QueuedAndReady)
 	f.drive(ReasonRunning, "a")
 }
+
+func TestAnApprovalIsForOneWave(t *testing.T) {
+	f := newPacing(t, "a")
+	f.editSpec("stages: [{name: all, approval: true}]")
+	for run := range 2 {
+		f.setRun("a", api.Succeeded, run, api.QueuedAndReady)
+		f.drive(ReasonGathering)
+		f.wait(2 * time.Minute)
+		f.drive(ReasonApproval)
+		f.editSpec(fmt.Sprintf("approved: {all: '%d'}", run+1))
+		f.drive(ReasonRunning, "a")
+		f.setRun("a", api.Succeeded, run+1, "")
+		f.drive(ReasonSucceeded)
+	}
+}

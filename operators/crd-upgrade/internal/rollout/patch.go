@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"fleetops.dev/operators/crd-upgrade/internal/api"
@@ -70,7 +72,7 @@ func checkMetadata(metadata any) error {
 			return fmt.Errorf("metadata.%s in the output must be a mapping", field)
 		}
 		for key := range entries {
-			if _, isRecord := RolloutOf(key); isRecord {
+			if _, isRecord := ParseRecordKey(key); isRecord {
 				return errors.New("a patch cannot change a rollout's record")
 			}
 		}
@@ -93,7 +95,7 @@ func replacedBy(patch, object map[string]any, parent []string) (replaced []Repla
 }
 
 // isPartOf reports whether a stored value is what the API server could have made of wanted,
-// by adding defaults and dropping empty values.
+// by adding defaults, dropping empty values and respelling quantities.
 func isPartOf(wanted, stored any) bool {
 	switch wanted := wanted.(type) {
 	case map[string]any:
@@ -108,7 +110,22 @@ func isPartOf(wanted, stored any) bool {
 		items, _ := stored.([]any)
 		return slices.EqualFunc(wanted, items, isPartOf)
 	}
-	return wanted == stored || stored == nil && (wanted == "" || wanted == false || wanted == int64(0))
+	if stored == nil {
+		return wanted == nil || wanted == "" || wanted == false || wanted == int64(0)
+	}
+	return wanted == stored || isSameQuantity(fmt.Sprint(wanted), fmt.Sprint(stored))
+}
+
+// plainQuantity leaves out exponents, which can make a comparison take minutes.
+var plainQuantity = regexp.MustCompile(`^[0-9.]{1,20}[a-zA-Z]{0,2}$`)
+
+func isSameQuantity(a, b string) bool {
+	if !plainQuantity.MatchString(a) || !plainQuantity.MatchString(b) {
+		return false
+	}
+	first, firstErr := resource.ParseQuantity(a)
+	second, secondErr := resource.ParseQuantity(b)
+	return firstErr == nil && secondErr == nil && first.Equal(second)
 }
 
 func hashOf(value any) string {

@@ -55,9 +55,9 @@ func TestAPatchCannotChangeIdentityOwnersFinalizersOrStatus(t *testing.T) {
 	}
 }
 
-func TestAValueThatOnlyLacksDefaultsIsNotTakenForAChange(t *testing.T) {
-	f := newFixture(t, "patch: 'spec: {version: v1, paused: false, ports: [{port: 80}], size: 3}'")
-	change, err := f.Plan.ChangeFor(f.patched("a", "spec: {size: 2, ports: [{port: 80, protocol: TCP}]}"))
+func TestAValueThatTheAPIServerWouldStoreAsItIsCountsAsNoChange(t *testing.T) {
+	f := newFixture(t, "patch: 'spec: {version: v1, paused: false, cpu: 0.5, memory: 1024Mi, ports: [{port: 80}], size: 3}'")
+	change, err := f.Plan.ChangeFor(f.patched("a", "spec: {size: 2, cpu: 500m, memory: 1Gi, ports: [{port: 80, protocol: TCP}]}"))
 	require.NoError(t, err)
 	require.Equal(t, []Replaced{{[]string{"spec", "size"}, hashOf(2)}}, change.Replaced)
 }

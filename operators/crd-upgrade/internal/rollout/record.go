@@ -41,8 +41,8 @@ func RecordKey(rollout types.NamespacedName) annotation.Key {
 	return annotation.Key(rollout.Namespace + annotation.RolloutRecordInfix + rollout.Name)
 }
 
-// RolloutOf is the inverse of RecordKey.
-func RolloutOf(key string) (rollout types.NamespacedName, isRecord bool) {
+// ParseRecordKey is the inverse of RecordKey.
+func ParseRecordKey(key string) (rollout types.NamespacedName, isRecord bool) {
 	rollout.Namespace, rollout.Name, isRecord = strings.Cut(key, annotation.RolloutRecordInfix)
 	return rollout, isRecord
 }

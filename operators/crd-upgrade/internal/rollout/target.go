@@ -139,7 +139,7 @@ func (p *Plan) StageOf(set labels.Set) int {
 
 func (p *Plan) observeOtherRollouts(t *Target, object *unstructured.Unstructured) {
 	for key := range object.GetAnnotations() {
-		other, isRecord := RolloutOf(key)
+		other, isRecord := ParseRecordKey(key)
 		if !isRecord || other == p.Key {
 			continue
 		}

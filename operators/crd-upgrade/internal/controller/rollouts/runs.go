@@ -51,7 +51,7 @@ func (r *Reconciler) runsOfResource(_ context.Context, resource submit.Summary) 
 func (r *Reconciler) runsOfTarget(_ context.Context, target client.Object) (requests []reconcile.Request) {
 	keys, _, _ := unstructured.NestedStringSlice(target.(*unstructured.Unstructured).Object, submittingField)
 	for _, key := range keys {
-		name, _ := rollout.RolloutOf(key)
+		name, _ := rollout.ParseRecordKey(key)
 		requests = append(requests, r.requestsFor(rollout.Run{Rollout: name, Target: client.ObjectKeyFromObject(target)})...)
 	}
 	return requests

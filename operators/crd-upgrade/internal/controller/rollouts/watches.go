@@ -231,7 +231,7 @@ func compact(target *unstructured.Unstructured) {
 	compacted.Object[textField] = rollout.Encode(target)
 	var submitting []any
 	for key := range target.GetAnnotations() {
-		if name, isRecord := rollout.RolloutOf(key); isRecord && rollout.IsSubmitting(target, name) {
+		if name, isRecord := rollout.ParseRecordKey(key); isRecord && rollout.IsSubmitting(target, name) {
 			submitting = append(submitting, key)
 		}
 	}
