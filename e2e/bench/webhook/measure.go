@@ -16,7 +16,7 @@ const (
 	smallWrites, largeWrites = 24000, 12000
 )
 
-// Cost is that of one write, mutate plus validate over TLS, with 8 clients at once.
+// Cost is that of one write, the calls that the API server makes for it over TLS, with 8 clients at once.
 type Cost struct {
 	// CPU is the server's user and system time.
 	CPU time.Duration
@@ -95,5 +95,7 @@ func (s fixture) start(t cluster.T, machines int) (server, *cluster.Process) {
 		require.Equal(t, []float64{float64(machines)}, metrics.Values("mhc_webhook_cached_objects", "kind=Machine"))
 		require.Equal(t, []float64{float64(machines / machinesPerPool)}, metrics.Values("mhc_webhook_cached_objects", "kind=MachineHealthCheck"))
 	})
-	return newServer(t, mhc.CallerOf(t, s.Cluster, s.release, process), process.PID()), process
+	ours := newServer(t, mhc.CallerOf(t, s.Cluster, s.release, process), process.PID())
+	ours.hasMatchConditions = true
+	return ours, process
 }

@@ -31,6 +31,8 @@ type server struct {
 	caller  *mhc.Caller
 	pid     int
 	clients []*client
+	// hasMatchConditions is true of ours. Cluster API registers its webhooks with none.
+	hasMatchConditions bool
 }
 
 // startPeer serves with the certificate of ours, so that TLS costs both the same.
@@ -88,8 +90,8 @@ type client struct {
 	body       bytes.Buffer
 }
 
-func (c *client) admit(w write) error {
-	for _, request := range w {
+func (c *client) admit(requests [][]byte) error {
+	for _, request := range requests {
 		if _, err := c.connection.Write(request); err != nil {
 			return err
 		}
@@ -117,7 +119,7 @@ func (s server) drive(t cluster.T, writes []write, each int) []time.Duration {
 		require.NoError(t, s.clients[n].connection.SetDeadline(time.Now().Add(cluster.Patience)))
 		for i := n * each; i < (n+1)*each; i++ {
 			began := time.Now()
-			require.NoError(t, s.clients[n].admit(writes[i%len(writes)]))
+			require.NoError(t, s.clients[n].admit(writes[i%len(writes)].requestsTo(s)))
 			latencies[i] = time.Since(began)
 		}
 	})

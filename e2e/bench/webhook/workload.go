@@ -22,8 +22,19 @@ const (
 	namespace, clusterName = "bench", "large"
 )
 
-// write is the two HTTP requests that the API server sends for one write, as they go over the wire.
-type write [2][]byte
+// write is the two HTTP requests that the API server may send for one write, as they go over the wire.
+type write struct {
+	mutate, validate []byte
+	needsDefault     bool
+}
+
+// requestsTo leaves out the call that a server's matchConditions would.
+func (w write) requestsTo(s server) [][]byte {
+	if s.hasMatchConditions && !w.needsDefault {
+		return [][]byte{w.validate}
+	}
+	return [][]byte{w.mutate, w.validate}
+}
 
 // poolCheck is in v1beta2, the only version that the peer serves.
 func poolCheck(random *rand.Rand, pool int) mhc.Check {
@@ -40,7 +51,8 @@ func writeOf(t cluster.T, defaulter *mhc.Caller, check mhc.Check, old []byte) wr
 		require.NoError(t, defaulter.Request(webhook, check.Kind, check.Review(object, old)).Write(&text))
 		return text.Bytes()
 	}
-	return write{wire("mutate", check.JSON()), wire("validate", defaulter.Default(t, check, old))}
+	defaulted := defaulter.Default(t, check, old)
+	return write{wire("mutate", check.JSON()), wire("validate", defaulted), !bytes.Equal(defaulted, check.JSON())}
 }
 
 // workloads returns small creates, and updates that change the spec of a check at work, so that every rule runs.

@@ -38,7 +38,7 @@ func parseV1Beta1(raw []byte, check *Check) (metav1.ObjectMeta, error) {
 	var object clusterv1beta1.MachineHealthCheck
 	err := kjson.Unmarshal(raw, &object)
 	in := object.Spec
-	spec := Spec{ClusterName: in.ClusterName, Selector: in.Selector, Limit: in.MaxUnhealthy, Range: ptr.Deref(in.UnhealthyRange, "")}
+	spec := Spec{ClusterName: in.ClusterName, Selector: in.Selector, Limit: in.MaxUnhealthy, Range: ptr.Deref(in.UnhealthyRange, "")} //nolint:staticcheck // v1beta1 has no other.
 	if in.NodeStartupTimeout != nil {
 		spec.Startup = &in.NodeStartupTimeout.Duration
 	}

@@ -93,6 +93,7 @@ func (e *endpoint[S]) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	}
 
 	w.Header().Set("Content-Type", "application/json")
+	w.Header()["Date"] = nil // No caller reads it.
 	if err != nil || e.draining.Load() {
 		w.Header().Set("Connection", "close")
 	}

@@ -19,7 +19,7 @@ import (
 	"fleetops.dev/pkg/operator"
 )
 
-// byCluster indexes MachineHealthChecks by their cluster's name, and Machines by api.MachineKeys.
+// byCluster is the index of both kinds. Its keys are a namespace with a cluster's name, or with one of api.MachineKeys.
 const byCluster = "cluster"
 
 // lookups answers from the caches of the current Manager. It never waits for
@@ -31,10 +31,11 @@ type lookups struct {
 
 type lookupCaches struct{ machines, checks kindCache }
 
-// kindCache has no cache if its kind is not served. There are then no objects of it.
+// kindCache is zero if its kind is not served. There are then no objects of it.
+// It reads the informer's index, because a client's List copies each object, and a write may match hundreds.
 type kindCache struct {
 	cache *operator.OptionalCache
-	kind  schema.GroupVersionKind
+	index toolscache.Indexer
 }
 
 func newLookups(registry prometheus.Registerer) *lookups {
@@ -69,10 +70,21 @@ func watchKind(mgr *operator.Manager, kind schema.GroupKind, object client.Objec
 	if version == "" {
 		return watched, err
 	}
-	watched.kind = kind.WithVersion(version)
-	object.GetObjectKind().SetGroupVersionKind(watched.kind)
-	options := cache.Options{DefaultTransform: kube.Transform(api.TrimMachine), DefaultUnsafeDisableDeepCopy: new(true)}
-	if watched.cache, err = mgr.NewOptionalCache(object, options, map[string]client.IndexerFunc{byCluster: keys}, func() {}); err != nil {
+	object.GetObjectKind().SetGroupVersionKind(kind.WithVersion(version))
+	options := cache.Options{DefaultTransform: kube.Transform(api.TrimMachine)}
+	if watched.cache, err = mgr.NewOptionalCache(object, options, nil, func() {}); err != nil {
+		return watched, err
+	}
+	watched.index = watched.cache.Informer.(toolscache.SharedIndexInformer).GetIndexer()
+	err = watched.cache.Informer.AddIndexers(toolscache.Indexers{byCluster: func(item any) ([]string, error) {
+		cached := item.(client.Object)
+		indexed := keys(cached)
+		for i, key := range indexed {
+			indexed[i] = cached.GetNamespace() + "/" + key
+		}
+		return indexed, nil
+	}})
+	if err != nil {
 		return watched, err
 	}
 	_, err = watched.cache.Informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
@@ -82,15 +94,14 @@ func watchKind(mgr *operator.Manager, kind schema.GroupKind, object client.Objec
 	return watched, err
 }
 
-func (k kindCache) list(list client.ObjectList, namespace, key string, options ...client.ListOption) error {
+func (k kindCache) find(namespace, key string) ([]any, error) {
 	if k.cache == nil {
-		return nil
+		return nil, nil
 	}
 	if err := k.cache.Err(); err != nil {
-		return err
+		return nil, err
 	}
-	list.GetObjectKind().SetGroupVersionKind(k.kind.GroupVersion().WithKind(k.kind.Kind + "List"))
-	return k.cache.List(context.Background(), list, append(options, client.InNamespace(namespace), client.MatchingFields{byCluster: key})...)
+	return k.index.ByIndex(byCluster, namespace+"/"+key)
 }
 
 // related is a rules.Lookup.
@@ -105,22 +116,26 @@ func (l *lookups) related(check *api.Check, scope api.Scope) rules.Related {
 }
 
 func (c *lookupCaches) related(check *api.Check, scope api.Scope) (related rules.Related, err error) {
-	var machines metav1.PartialObjectMetadataList
-	if err := c.machines.list(&machines, check.Namespace, check.MachineKey(), client.MatchingLabelsSelector{Selector: scope.Selector}); err != nil {
+	machines, err := c.machines.find(check.Namespace, check.MachineKey())
+	if err == nil && len(machines) == 0 {
+		machines, err = c.machines.find(check.Namespace, check.ClusterName)
+	}
+	if err != nil {
 		return related, err
 	}
-	matched := make([]labels.Set, len(machines.Items))
-	for i := range machines.Items {
-		matched[i] = machines.Items[i].Labels
+	checks, err := c.checks.find(check.Namespace, check.ClusterName)
+	if err != nil {
+		return related, err
 	}
-	if len(matched) == 0 {
-		if err := c.machines.list(&machines, check.Namespace, check.ClusterName, client.Limit(1)); err != nil {
-			return related, err
+	matched := make([]labels.Set, 0, len(machines))
+	for _, machine := range machines {
+		if set := labels.Set(machine.(*metav1.PartialObjectMetadata).Labels); scope.Matches(set) {
+			matched = append(matched, set)
 		}
 	}
-	var others kube.List[api.MachineHealthCheck]
-	if err := c.checks.list(&others, check.Namespace, check.ClusterName); err != nil {
-		return related, err
+	others := make([]*api.MachineHealthCheck, len(checks))
+	for i, other := range checks {
+		others[i] = other.(*api.MachineHealthCheck)
 	}
-	return rules.Related{HasMachines: len(machines.Items) > 0, Matched: len(matched), Overlaps: rules.Overlaps(check.Name, scope, matched, others.Items)}, nil
+	return rules.Related{HasMachines: len(machines) > 0, Matched: len(matched), Overlaps: rules.Overlaps(check.Name, scope, matched, others)}, nil
 }

@@ -27,13 +27,13 @@ func (p *Policy) Audit(checks []*api.Check, machines []metav1.ObjectMeta) (findi
 			}
 		}
 	}
-	coveredBy, matched, byCluster := map[string][]string{}, map[string][]labels.Set{}, map[string][]api.MachineHealthCheck{}
+	coveredBy, matched, byCluster := map[string][]string{}, map[string][]labels.Set{}, map[string][]*api.MachineHealthCheck{}
 	for _, check := range checks {
 		scope, err := api.ScopeOf(&check.Selector, check.ClusterName)
 		if err != nil {
 			continue
 		}
-		byCluster[check.ClusterName] = append(byCluster[check.ClusterName], api.MachineHealthCheck{ObjectMeta: metav1.ObjectMeta{Name: check.Name}, Scope: &scope})
+		byCluster[check.ClusterName] = append(byCluster[check.ClusterName], &api.MachineHealthCheck{ObjectMeta: metav1.ObjectMeta{Name: check.Name}, Scope: &scope})
 		for _, machine := range index[check.MachineKey()] {
 			if scope.Matches(labels.Set(machine.Labels)) {
 				coveredBy[machine.Name] = append(coveredBy[machine.Name], check.Name)

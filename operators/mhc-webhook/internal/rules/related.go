@@ -34,11 +34,10 @@ type Overlap struct {
 }
 
 // Overlaps finds the others that have the selector of the check called name, or match one of its Machines.
-func Overlaps(name string, scope api.Scope, matched []labels.Set, others []api.MachineHealthCheck) (overlaps []Overlap) {
+func Overlaps(name string, scope api.Scope, matched []labels.Set, others []*api.MachineHealthCheck) (overlaps []Overlap) {
 	// The Machines of one pool mostly have the same labels.
 	matched = slices.CompactFunc(slices.Clone(matched), maps.Equal)
-	for i := range others {
-		other := &others[i]
+	for _, other := range others {
 		if other.Scope == nil || other.Name == name {
 			continue
 		}
