@@ -37,7 +37,10 @@ func TestAHeartbeatThatChangesNothingCausesNoRequest(t *testing.T) {
 	r.createRunning(t, "prod", "v1.34.2")
 	r.heartbeat(t, "prod", time.Now(), "v1.34.2+agent")
 	r.await(t, "prod", row{"Provisioned", "True", "v1.34.2+agent", kubeadmOnDocker, "True"})
-	r.Await(t, r.vmc("prod"), ".status.kubernetes.desiredVersion", "v1.99.0")
+	// During an upgrade, the agent's version would be in a condition's message.
+	r.Patch(t, r.controlPlane("prod"), "spec: {version: v1.34.2}")
+	r.Await(t, r.vmc("prod"), ".status.kubernetes.desiredVersion", "v1.34.2")
+	cluster.AwaitSilence(t, quiet, r.proxy.Calls)
 
 	r.proxy.Reset()
 	for i := range 5 {

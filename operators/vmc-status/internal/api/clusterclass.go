@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
-	clusterv1beta1 "sigs.k8s.io/cluster-api/api/core/v1beta1"
+	clusterv1beta1 "sigs.k8s.io/cluster-api/api/core/v1beta1" //nolint:staticcheck // Older clusters serve nothing else.
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"fleetops.dev/pkg/kube"

@@ -97,7 +97,7 @@ func trimConditions(conditions []metav1.Condition) (kept []metav1.Condition) {
 }
 
 // successors names the v1beta2 condition that says what a v1beta1 condition said.
-var successors = map[clusterv1.ConditionType]string{
+var successors = map[clusterv1.ConditionType]string{ //nolint:staticcheck // Older clusters have no other conditions.
 	clusterv1.ReadyV1Beta1Condition:                   clusterv1.ClusterAvailableCondition,
 	clusterv1.ControlPlaneReadyV1Beta1Condition:       clusterv1.ClusterControlPlaneAvailableCondition,
 	clusterv1.ControlPlaneInitializedV1Beta1Condition: clusterv1.ClusterControlPlaneInitializedCondition,

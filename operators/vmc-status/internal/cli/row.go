@@ -15,7 +15,7 @@ import (
 )
 
 // shortCauseBytes is how much of a cause the plain table shows.
-const shortCauseBytes = 100
+const shortCauseBytes = 120
 
 type row struct {
 	listing.Identity

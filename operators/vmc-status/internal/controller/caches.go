@@ -15,7 +15,8 @@ import (
 	"fleetops.dev/pkg/operator"
 )
 
-// VMCs and Clusters are indexed by the keys of the objects that they name.
+// VMCs and Clusters are indexed by the keys of the objects that they name. Most name one with
+// their own key. That is left out of the index, to save memory, and is always enqueued.
 const (
 	byCluster      = "cluster"
 	byClass        = "class"
@@ -46,7 +47,9 @@ func (c *caches) watch(ctx context.Context, mgr *operator.Manager, vmcsServed bo
 	}
 	return mgr.GetFieldIndexer().IndexField(ctx, &api.VMC{}, byCluster, func(vmc client.Object) (values []string) {
 		for _, key := range clustersOf(vmc.(*api.VMC)) {
-			values = append(values, key.String())
+			if key != client.ObjectKeyFromObject(vmc) {
+				values = append(values, key.String())
+			}
 		}
 		return values
 	})
@@ -71,7 +74,7 @@ func (c *caches) watchClusterAPI(mgr *operator.Manager, listed func()) error {
 
 func indexBy(reference func(*api.Cluster) (client.ObjectKey, bool)) client.IndexerFunc {
 	return func(cluster client.Object) []string {
-		if key, named := reference(cluster.(*api.Cluster)); named {
+		if key, named := reference(cluster.(*api.Cluster)); named && key != client.ObjectKeyFromObject(cluster) {
 			return []string{key.String()}
 		}
 		return nil
@@ -98,9 +101,10 @@ func (c *caches) allVMCs(ctx context.Context) []reconcile.Request {
 	return operator.Requests(ctx, c.client, &kube.List[api.VMC]{})
 }
 
-// vmcsOf returns the VMCs that refer to a Cluster or were made for it.
+// vmcsOf returns the VMCs that refer to a Cluster or were made for it, and the key of its namesake.
 func (c *caches) vmcsOf(ctx context.Context, cluster client.ObjectKey) []reconcile.Request {
-	return operator.Requests(ctx, c.client, &kube.List[api.VMC]{}, client.MatchingFields{byCluster: cluster.String()})
+	others := operator.Requests(ctx, c.client, &kube.List[api.VMC]{}, client.MatchingFields{byCluster: cluster.String()})
+	return append(others, reconcile.Request{NamespacedName: cluster})
 }
 
 func (c *caches) vmcsOfCluster(ctx context.Context, cluster client.Object) []reconcile.Request {
@@ -109,8 +113,10 @@ func (c *caches) vmcsOfCluster(ctx context.Context, cluster client.Object) []rec
 
 // vmcsThrough maps a class or a control plane to the VMCs of the Clusters that name it.
 func (c *caches) vmcsThrough(index string) handler.MapFunc {
-	return func(ctx context.Context, named client.Object) (vmcs []reconcile.Request) {
-		for _, cluster := range c.clusterKeys(ctx, client.MatchingFields{index: client.ObjectKeyFromObject(named).String()}) {
+	return func(ctx context.Context, named client.Object) []reconcile.Request {
+		key := client.ObjectKeyFromObject(named)
+		vmcs := c.vmcsOf(ctx, key)
+		for _, cluster := range c.clusterKeys(ctx, client.MatchingFields{index: key.String()}) {
 			vmcs = append(vmcs, c.vmcsOf(ctx, cluster.NamespacedName)...)
 		}
 		return vmcs

@@ -39,15 +39,12 @@ func (r *DiscoveryReconciler) SetupWithManager(mgr *operator.Manager) error {
 		}
 		return requests
 	}
-	aroundCluster := func(ctx context.Context, cluster client.Object) []reconcile.Request {
-		return append(r.vmcsOfCluster(ctx, cluster), reconcile.Request{NamespacedName: client.ObjectKeyFromObject(cluster)})
-	}
 	refChanged := predicate.Funcs{UpdateFunc: func(update event.UpdateEvent) bool {
 		return !reflect.DeepEqual(update.ObjectOld.(*api.VMC).Ref(), update.ObjectNew.(*api.VMC).Ref())
 	}}
 	return mgr.NewController("discovery").
 		Watches(&api.VMC{}, handler.EnqueueRequestsFromMapFunc(aroundVMC), builder.WithPredicates(predicate.Or[client.Object](metadataChanged, refChanged))).
-		WatchesRawSource(r.clusters.changes(aroundCluster, metadataChanged)).
+		WatchesRawSource(r.clusters.changes(r.vmcsOfCluster, metadataChanged)).
 		WatchesRawSource(r.everything).
 		Complete(operator.Requeuing(r))
 }
@@ -152,11 +149,9 @@ func (r *DiscoveryReconciler) need(ctx context.Context, cluster *metav1.PartialO
 	if err := r.client.List(ctx, &related, client.MatchingFields{byCluster: key.String()}, client.UnsafeDisableDeepCopy); err != nil {
 		return rules.NeedsNothing, err
 	}
-	var others []*api.VMC
+	others := make([]*api.VMC, len(related.Items))
 	for i := range related.Items {
-		if vmc := &related.Items[i]; client.ObjectKeyFromObject(vmc) != key {
-			others = append(others, vmc)
-		}
+		others[i] = &related.Items[i]
 	}
 	return r.rules.Need(cluster, namesake, others), nil
 }

@@ -17,11 +17,11 @@ import (
 func TestProfilesInOneNamespaceHaveValidNamesOfTheirOwn(t *testing.T) {
 	random, placement := rand.New(rand.NewPCG(1, 2)), rules.Placement{Namespace: "inventory"}
 	name := func(separators ...string) string {
-		text := "a"
+		parts := []string{"a"}
 		for range random.IntN(4) {
-			text += separators[random.IntN(len(separators))] + "a"
+			parts = append(parts, separators[random.IntN(len(separators))], "a")
 		}
-		return text
+		return strings.Join(parts, "")
 	}
 	owners := map[types.NamespacedName]types.NamespacedName{}
 	for range 2000 {
