@@ -130,7 +130,7 @@ func (r *run) requireStatuses(t cluster.T, backup []cluster.Object) {
 // statusKeys returns the keys of an object's status that the writes have set.
 func statusKeys(t cluster.T, writes []proxy.Request, object cluster.Object) (keys []string) {
 	for _, write := range writes {
-		isAbout := write.Name == object.GetName() && strings.HasPrefix(write.Resource, strings.ToLower(object.GetKind()))
+		isAbout := write.Name == object.GetName() && write.Resource == strings.ToLower(object.GetKind())+"s"
 		if isAbout && write.Subresource == "status" && write.Succeeded() {
 			var patch struct{ Status map[string]json.RawMessage }
 			require.NoError(t, json.Unmarshal(write.Body, &patch))
