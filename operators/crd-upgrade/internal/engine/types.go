@@ -96,6 +96,8 @@ type Owner struct {
 	Timeout time.Duration
 	// Hold says why nothing may be submitted now.
 	Hold string
+	// SurvivesRestore says that the record stays valid when all UIDs change, so an attempt is known by its name alone.
+	SurvivesRestore bool
 	// Gate is nil unless the owner has joined a rollout.
 	Gate *Gate
 	// Invalid says what is wrong, as far as that shows without rendering.
@@ -211,7 +213,7 @@ func (o *Observation) owns(resource Resource) bool {
 func (o *Observation) awaits(resource Resource) bool {
 	record := o.Owner.Record
 	return o.owns(resource) && record != nil && record.Resource != nil && record.Resource.SameName(resource.Ref) &&
-		(record.Phase == api.Pending || record.Phase == api.Running && record.Resource.UID == resource.UID)
+		(record.Phase == api.Pending || record.Phase == api.Running && (record.Resource.UID == resource.UID || o.Owner.SurvivesRestore))
 }
 
 // matching returns the resources that keep accepts, newest first.

@@ -14,8 +14,8 @@ import (
 	"fleetops.dev/pkg/annotation"
 )
 
-// Record is a target's newest run in one rollout. It is an annotation and holds no
-// UID of a patch or submit run, so that it means the same after a restore or a move.
+// Record is a target's newest run in one rollout. It is an annotation, and a patch or submit
+// run relies on no UID, so that it means the same after a restore or a move.
 type Record struct {
 	Revision string `json:"revision,omitempty"`
 	// Sequence is the rollout's status.sequence when the run began.

@@ -94,9 +94,10 @@ func (r Run) View(spec api.RolloutSpec, target *unstructured.Unstructured) (view
 	record, _ := RecordOf(target, r.Rollout)
 	view.Strategy = r.Strategy(spec.Submit, target, record.Revision)
 	view.Owner = engine.Owner{
-		UID: r.uid(), Managed: true, Validated: true, Request: startRequest, MaxRetries: *cmp.Or(spec.Submit.MaxRetries, new(int32(defaultMaxRetries))),
-		Revision: engine.Revision{Value: record.Revision, ID: view.Strategy.ID},
-		Record:   &api.Record{OwnerUID: r.uid(), Revision: record.Revision, Run: record.Submission.Number - 1, Phase: api.Baseline, Reason: "the run is due"},
+		UID: r.uid(), Managed: true, Validated: true, SurvivesRestore: true, Request: startRequest,
+		MaxRetries: *cmp.Or(spec.Submit.MaxRetries, new(int32(defaultMaxRetries))),
+		Revision:   engine.Revision{Value: record.Revision, ID: view.Strategy.ID},
+		Record:     &api.Record{OwnerUID: r.uid(), Revision: record.Revision, Run: record.Submission.Number - 1, Phase: api.Baseline, Reason: "the run is due"},
 	}
 	if run := record.Submission.Run; run != nil {
 		if view.Record = run.For(view.UID); view.Record == nil {
