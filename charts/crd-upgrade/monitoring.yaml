@@ -30,7 +30,9 @@ alerts:
     summary: "UpgradeRollout {{ $labels.rollout_namespace }}/{{ $labels.rollout }} cannot go on: {{ $labels.reason }}."
     description: Its status.message says what is in the way.
   - alert: RolloutOverdue
-    expr: time() - max by (rollout_namespace, rollout) (crd_upgrade_rollout_start_time_seconds{job="$job"}) > 7 * 24 * 3600
+    expr: >-
+      time() - max by (rollout_namespace, rollout) (crd_upgrade_rollout_start_time_seconds{job="$job"}) > 7 * 24 * 3600
+      and on (rollout_namespace, rollout) crd_upgrade_rollout_phase{job="$job", phase=~"Waiting|Progressing"}
     for: 5m
     severity: warning
     summary: "UpgradeRollout {{ $labels.rollout_namespace }}/{{ $labels.rollout }} has not ended in 7 days."

@@ -36,5 +36,9 @@ RolloutOverdue:
   # The clock starts at 0, so these began eight and six days ago.
   firing:
     crd_upgrade_rollout_start_time_seconds{rollout_namespace="a", rollout="fleet"}: -691200x10
+    crd_upgrade_rollout_phase{rollout_namespace="a", rollout="fleet", phase="Waiting"}: 1x10
   quiet:
     crd_upgrade_rollout_start_time_seconds{rollout_namespace="a", rollout="fleet"}: -518400x10
+    crd_upgrade_rollout_phase{rollout_namespace="a", rollout="fleet", phase="Waiting"}: 1x10
+    crd_upgrade_rollout_start_time_seconds{rollout_namespace="a", rollout="ended"}: -691200x10
+    crd_upgrade_rollout_phase{rollout_namespace="a", rollout="ended", phase="Succeeded"}: 1x10

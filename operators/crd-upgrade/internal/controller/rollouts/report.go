@@ -49,7 +49,7 @@ var (
 		[]string{"rollout_namespace", "rollout", "phase", "reason"}, nil)
 	targetCounts = prometheus.NewDesc("crd_upgrade_rollout_targets", "Targets of each stage, by state.",
 		[]string{"rollout_namespace", "rollout", "stage", "state"}, nil)
-	startTime = prometheus.NewDesc("crd_upgrade_rollout_start_time_seconds", "When the current revision was first seen, while it has not succeeded.",
+	startTime = prometheus.NewDesc("crd_upgrade_rollout_start_time_seconds", "When the current revision was first seen.",
 		[]string{"rollout_namespace", "rollout"}, nil)
 )
 
@@ -78,7 +78,7 @@ func (c collector) Collect(metrics chan<- prometheus.Metric) {
 				gauge(targetCounts, float64(count), stage.Name, string(state))
 			}
 		}
-		if len(status.History) > 0 && status.Phase != api.RolloutSucceeded && status.Phase != api.RolloutIdle {
+		if len(status.History) > 0 {
 			gauge(startTime, float64(status.History[0].StartedAt.Unix()))
 		}
 	}
