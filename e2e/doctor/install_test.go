@@ -66,7 +66,7 @@ func TestAReleaseThatIsNotAtWork(t *testing.T) {
 	process := run(t, shared, release)
 	process.AwaitLeading(t)
 	process.Kill()
-	requireFailures(t, shared, "mhc-webhook", "Release +.* nobody has renewed Lease fleetops/mhc-webhook.fleetops.dev for 3s")
+	requireFailures(t, shared, "mhc-webhook", "Release +.* nobody has renewed Lease fleetops/mhc-webhook.fleetops.dev for 5.5s")
 
 	release.Upgrade(t, "lookups: false")
 	requireFailures(t, shared, "mhc-webhook", "Release +.* has not finished its rollout")

@@ -24,8 +24,9 @@ type Settings struct {
 	Shard  Scope
 	DryRun bool
 	// Lease has no name without leader election, and no namespace if that is the pod's.
-	Lease         client.ObjectKey
-	LeaseDuration time.Duration
+	Lease client.ObjectKey
+	// Failover is the longest that a healthy replica takes to get a Lease that was not released.
+	Failover time.Duration
 }
 
 // Release is one Deployment of the operator that is meant to be running.
@@ -112,7 +113,7 @@ func (in *Install) checkRunning(ctx context.Context, release Release) (Finding, 
 	}
 	holder, err := in.awaitRenewal(ctx, release)
 	if holder == "" {
-		return Fail("%s is ready, but nobody has renewed Lease %s for %s.", release, release.Lease, release.LeaseDuration).Fix("%s", look), err
+		return Fail("%s is ready, but nobody has renewed Lease %s for %s.", release, release.Lease, release.Failover).Fix("%s", look), err
 	}
 	return Pass("%s is ready, and Lease %s is held by %s.", release, release.Lease, holder), nil
 }
@@ -120,7 +121,7 @@ func (in *Install) checkRunning(ctx context.Context, release Release) (Finding, 
 // awaitRenewal returns who renews the Lease, or "". It waits to see that happen, because this machine's clock may differ from the holder's.
 func (in *Install) awaitRenewal(ctx context.Context, release Release) (holder string, err error) {
 	var firstVersion string
-	err = wait.PollUntilContextTimeout(ctx, 250*time.Millisecond, release.LeaseDuration, true, func(context.Context) (bool, error) {
+	err = wait.PollUntilContextTimeout(ctx, 250*time.Millisecond, release.Failover, true, func(context.Context) (bool, error) {
 		lease, err := kube.Get[coordinationv1.Lease](ctx, in, release.Lease)
 		if lease == nil {
 			return false, err

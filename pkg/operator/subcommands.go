@@ -83,7 +83,9 @@ func (p Program) parseArgs(args []string) (doctor.Settings, error) {
 		return doctor.Settings{}, err
 	}
 	shard, err := newShard(options.namespaces, options.selector)
-	settings := doctor.Settings{Flags: map[string]string{}, Shard: doctor.Scope(shard), DryRun: options.dryRun, LeaseDuration: options.election.LeaseDuration}
+	settings := doctor.Settings{Flags: map[string]string{}, Shard: doctor.Scope(shard), DryRun: options.dryRun}
+	// A standby may be one try late in seeing the last renewal and one in taking over, and client-go's jitter makes each up to 2.2 periods.
+	settings.Failover = options.election.LeaseDuration + 5*options.election.RetryPeriod
 	flags.VisitAll(func(flag *pflag.Flag) { settings.Flags[flag.Name] = flag.Value.String() })
 	if options.leaderElect {
 		settings.Lease.Namespace, settings.Lease.Name = options.leaseNamespace, shard.leaseName(p.Name)
