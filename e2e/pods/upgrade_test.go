@@ -96,7 +96,7 @@ func TestAnUpgradeKeepsStreaksAndVerdicts(t *testing.T) {
 	}
 	require.LessOrEqual(t, len(history.Of(t, passed)), 2, "one write for the live label, and one for the certificate's expiry")
 	for _, write := range history.Of(t, passed) {
-		require.Equal(t, "ProbesPassed", write.Object.Field(".data.reason"))
+		require.Equal(t, "ProbesPassed", write.Field(".data.reason"))
 	}
 }
 

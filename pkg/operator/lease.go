@@ -59,7 +59,7 @@ func (p *Process) newLease(name string, times leaderelection.LeaderElectionConfi
 	l.config.Lock = &resourcelock.LeaseLock{
 		LeaseMeta: metav1.ObjectMeta{Namespace: p.Namespace, Name: name}, Client: l,
 		LockConfig: resourcelock.ResourceLockConfig{
-			Identity: identity, EventRecorder: p.GetEventRecorderFor(identity), //nolint:staticcheck // Leader election takes no other recorder.
+			Identity: identity, EventRecorder: p.GetEventRecorderFor(identity),
 		},
 	}
 	return l, nil
