@@ -41,7 +41,7 @@ func checkFinalizerScript(t *testing.T, s fixture) {
 	s.Patch(t, s.vmc("left"), "metadata: {finalizers: [managedcluster.verrazzano.io]}")
 	s.Patch(t, s.cluster("left"), "metadata: {finalizers: [test.fleetops.dev/hold, verrazzano.io/capi-cluster]}")
 
-	script := regexp.MustCompile("(?s)drop_finalizer\\(\\)[^`]+").FindString(cluster.ReadFile(t, cluster.Path("docs", operator+".md")))
+	script := regexp.MustCompile("(?s)drop_finalizer\\(\\)[^`]+").FindString(cluster.ReadFile(t, cluster.Path("docs", "hand-overs.md")))
 	shell := exec.Command("sh", "-ec", script)
 	shell.Env = []string{"KUBECONFIG=" + s.Kubeconfig, "HOME=" + t.TempDir(), "PATH=" + filepath.Dir(cluster.Tool(t, "kubectl")) + ":" + os.Getenv("PATH")}
 	cluster.Exec(t, shell).Must(t)

@@ -70,7 +70,7 @@ func checkFinalizers(ctx context.Context, install *doctor.Install) (findings []d
 		}
 		if len(held) > 0 {
 			findings = append(findings, doctor.Fail("Verrazzano's cluster operator is not running, but its finalizer %s is still on %s %s.", left.finalizer, left.kind.Kind, held).
-				Fix("Set takeOver=true and remove the finalizer, as docs/vmc-status.md shows. Until then, none of them can be deleted."))
+				Fix("Set takeOver=true and remove the finalizer, as docs/hand-overs.md shows. Until then, none of them can be deleted."))
 		}
 	}
 	if len(findings) == 0 {

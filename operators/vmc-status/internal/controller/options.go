@@ -1,5 +1,9 @@
 // Package controller connects the rules to the API server: it watches their
 // inputs, and writes what they decide.
+//
+// Every input but the probes' Secrets is watched, and a heartbeat expires by a
+// timer. A status is written by a merge patch that names the resourceVersion, so
+// that other writers' fields and conditions survive.
 package controller
 
 import (
