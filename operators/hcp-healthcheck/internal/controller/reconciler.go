@@ -1,5 +1,16 @@
 // Package controller keeps each control plane's verdict current. Probes run
 // beside the reconcile workers, and enqueue their control plane when they end.
+//
+// HyperShift reconciles a control plane after each write of a ConfigMap in its
+// namespace. So only a change is written, and a verdict waits briefly for the
+// probe that opens its streak.
+//
+// A stored failure and live change only with a new probe, so that two releases
+// whose shards overlap do not undo each other's writes. A failure's time is not
+// stored, and failures after the streak are counted in memory.
+//
+// A hung target holds no worker, but its handshake takes about 16 KiB until it
+// times out. Identical trust bundles are kept in memory once.
 package controller
 
 import (
