@@ -1,5 +1,8 @@
 // Package api holds the types that oacp-deployment works with. Each has a Trim
 // that drops what is never read, because the whole fleet is cached.
+//
+// The AgentClusterInstall types are our own, with only the fields that the
+// operator uses. They do not come from assisted-service's module.
 package api
 
 import (

@@ -56,7 +56,7 @@ func checkHandOver(ctx context.Context, install *doctor.Install) (findings []doc
 		}
 		for _, rights := range doctor.Describe(allowed) {
 			findings = append(findings, doctor.Fail("The upstream provider, %s/%s, is a second writer: it may %s.", provider.Namespace, provider.Name, rights).
-				Fix("Patch its ClusterRole with operators/oacp-deployment/hand-over/provider-role.tmpl, as docs/oacp-deployment.md shows."))
+				Fix("Patch its ClusterRole with operators/oacp-deployment/hand-over/provider-role.tmpl, as docs/hand-overs.md shows."))
 		}
 	}
 	if len(findings) == 0 {
