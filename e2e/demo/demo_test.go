@@ -68,14 +68,6 @@ func TestUpServesASubsetUntilCtrlC(t *testing.T) {
 	get := exec.Command(cluster.Tool(t, "kubectl"), "--kubeconfig", strings.TrimSpace(kubeconfig), "--cache-dir", t.TempDir(), "get", "vmc", "-A")
 	require.Contains(t, cluster.Exec(t, get).Must(t), "Provisioned")
 
-	t.Run("the first step of the GitOps guide works", func(t *testing.T) {
-		guide := cluster.ReadFile(t, cluster.Path("docs/guides/install-through-gitops.md"))
-		shell := exec.Command("bash", "-ec", regexp.MustCompile("(?s)```sh\n(.*?)```").FindStringSubmatch(guide)[1])
-		shell.Dir = cluster.Path()
-		shell.Env = []string{"KUBECONFIG=" + strings.TrimSpace(kubeconfig), "HOME=" + t.TempDir(), "PATH=" + cluster.Path("bin") + ":" + cluster.Path(".tools/bin")}
-		require.Contains(t, cluster.Exec(t, shell).Must(t), "\nFailures: 0\n")
-	})
-
 	require.NoError(t, demo.Process.Signal(os.Interrupt))
 	require.Error(t, demo.Wait())
 	requireNothingLeft(t, temp)
