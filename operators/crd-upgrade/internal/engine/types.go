@@ -4,6 +4,11 @@
 // include the live reads that must come before anything irreversible, so the
 // order that makes crashes and stale caches harmless is decided here too. Execute
 // carries the steps out through a Client.
+//
+// An attempt's writes come in this order: the record Pending with the resource's
+// name, the resource, the record Running, the outcome, and the removal of the
+// finalizer. Each write of the record fails if the owner has changed. Whatever is
+// resumed, deleted or given up as lost is first read from the API server.
 package engine
 
 import (

@@ -3,6 +3,11 @@
 //
 // A kind of owner implements Subject, adds the Runner's sources to its
 // controller with Watch, and calls Run from its Reconcile.
+//
+// A run normally reads only the cache. Before the first run after a Baseline, and
+// for a group that instance-manager has submitted for or that is not Locked, the
+// metadata of the submitted kind is listed in the target namespace, to be sure that
+// the cache lacks nothing. Owners that are due together share that list.
 package submit
 
 import (
