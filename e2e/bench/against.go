@@ -45,7 +45,7 @@ func measureAgainst(t cluster.T, s settings, operator suite.Suite, results *rows
 	}
 }
 
-func (s *site) convergeOnce(t cluster.T) (result convergence) {
+func (s *fixture) convergeOnce(t cluster.T) (result convergence) {
 	s.trial(t, func(t cluster.T, watching *observer) { result = s.converge(t, watching, direct) })
 	return result
 }

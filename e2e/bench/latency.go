@@ -16,7 +16,7 @@ const (
 
 // changeTimer times changes on a converged fleet, each on a unit that has had none.
 type changeTimer struct {
-	*site
+	*fixture
 	watching *observer
 	process  *cluster.Process
 	rounds   int

@@ -11,7 +11,7 @@ import (
 )
 
 func TestADryRunDoesNotBringADeletedObjectBack(t *testing.T) {
-	forEachController(t, func(t *testing.T, s site) {
+	forEachController(t, func(t *testing.T, s fixture) {
 		writer := s.install(t, "real").Start(t)
 		main := s.populate(t, "unit", 1, nil)[0]
 		output := s.fleet.AwaitRest(t, local, s.namespace, 1)[0].Ref()

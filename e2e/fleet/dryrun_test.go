@@ -26,7 +26,7 @@ func loggedWrites(t cluster.T, process *cluster.Process) (writes []loggedWrite) 
 }
 
 func TestADryRunLogsEachWriteOnceAndChangesNothing(t *testing.T) {
-	forEachController(t, func(t *testing.T, s site) {
+	forEachController(t, func(t *testing.T, s fixture) {
 		shadow := s.install(t, "shadow", "dryRun: true").Start(t)
 		shadow.AwaitLeading(t)
 		s.populate(t, "unit", 2, nil)

@@ -14,7 +14,7 @@ import (
 const silence = 500 * time.Millisecond
 
 func TestOnlyTheLeaderWritesAndAWarmStandbyTakesOver(t *testing.T) {
-	forEachController(t, func(t *testing.T, s site) {
+	forEachController(t, func(t *testing.T, s fixture) {
 		leader, standby := s.install(t, "release").StartPair(t)
 		mains := s.populate(t, "unit", 3, nil)
 		s.fleet.AwaitRest(t, local, s.namespace, len(mains))
@@ -33,7 +33,7 @@ func TestOnlyTheLeaderWritesAndAWarmStandbyTakesOver(t *testing.T) {
 }
 
 func TestAConvergedFleetIsQuietAlsoAfterARestart(t *testing.T) {
-	forEachController(t, func(t *testing.T, s site) {
+	forEachController(t, func(t *testing.T, s fixture) {
 		release := s.install(t, "release")
 		first := release.Start(t)
 		mains := s.populate(t, "unit", 8, nil)
@@ -50,7 +50,7 @@ func TestAConvergedFleetIsQuietAlsoAfterARestart(t *testing.T) {
 }
 
 func TestALeaderThatIsCutOffStopsBeforeItsLeaseEnds(t *testing.T) {
-	forEachController(t, func(t *testing.T, s site) {
+	forEachController(t, func(t *testing.T, s fixture) {
 		leader := s.install(t, "release").Start(t)
 		leader.AwaitLeading(t)
 

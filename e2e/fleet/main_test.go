@@ -26,30 +26,30 @@ func TestMain(m *testing.M) {
 	})
 }
 
-// site is one controller with a namespace to itself.
-type site struct {
+// fixture is one controller with a namespace to itself.
+type fixture struct {
 	suite.Suite
 	fleet     suite.Fleet
 	namespace string
 }
 
-func forEachController(t *testing.T, test func(*testing.T, site)) {
+func forEachController(t *testing.T, test func(*testing.T, fixture)) {
 	t.Parallel()
 	for _, operator := range operators.Controllers() {
 		t.Run(operator.Operator, func(t *testing.T) {
 			t.Parallel()
-			test(t, site{operator, operator.Fleet(t, local), local.Namespace(t)})
+			test(t, fixture{operator, operator.Fleet(t, local), local.Namespace(t)})
 		})
 	}
 }
 
-// install makes a release that watches the site's namespace, unless values say otherwise.
-func (s site) install(t *testing.T, release string, values ...string) *cluster.Release {
+// install makes a release that watches the fixture's namespace, unless values say otherwise.
+func (s fixture) install(t *testing.T, release string, values ...string) *cluster.Release {
 	values = append([]string{s.Values, fmt.Sprintf("watchNamespaces: [%s]", s.namespace)}, values...)
 	return local.InstallChart(t, cluster.Chart{Operator: s.Operator, Release: release, Namespace: s.namespace + "-system", Values: values})
 }
 
-func (s site) populate(t *testing.T, prefix string, size int, labels map[string]string) []cluster.Ref {
+func (s fixture) populate(t *testing.T, prefix string, size int, labels map[string]string) []cluster.Ref {
 	return s.fleet.Populate(t, suite.Population{Size: size, Seed: 1, Prefix: s.namespace + "-" + prefix, Namespaces: []string{s.namespace}, Labels: labels})
 }
 

@@ -20,7 +20,7 @@ import (
 )
 
 func TestAWriteThatAWebhookDropsBacksOffAndIsReported(t *testing.T) {
-	forEachController(t, func(t *testing.T, s site) {
+	forEachController(t, func(t *testing.T, s fixture) {
 		release := s.install(t, "release")
 		process := release.Start(t)
 		main := s.populate(t, "unit", 1, nil)[0]

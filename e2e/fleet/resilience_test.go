@@ -14,10 +14,10 @@ import (
 
 func resourceOf(kind cluster.Kind) string { return strings.ToLower(kind.Kind) + "s" }
 
-func (s site) mainResource() string { return resourceOf(s.fleet.Main) }
+func (s fixture) mainResource() string { return resourceOf(s.fleet.Main) }
 
 func TestAWatchThatIsTurnedAwayIsLoggedAndMeasured(t *testing.T) {
-	forEachController(t, func(t *testing.T, s site) {
+	forEachController(t, func(t *testing.T, s fixture) {
 		process := s.install(t, "release").Start(t)
 		failingFor := func(t cluster.T) float64 { return process.Metrics(t).Sum("fleetops_watch_failing_seconds") }
 		require.Zero(t, failingFor(t))
@@ -38,7 +38,7 @@ func TestAWatchThatIsTurnedAwayIsLoggedAndMeasured(t *testing.T) {
 }
 
 func TestALeaderThatCannotRenewSendsNoWrite(t *testing.T) {
-	forEachController(t, func(t *testing.T, s site) {
+	forEachController(t, func(t *testing.T, s fixture) {
 		// The leader gives up only some time after its deadline, and until then it still believes that it leads.
 		times := "leaderElection: {leaseDuration: 60s, renewDeadline: 20s, retryPeriod: 10s}"
 		leader := s.install(t, "release", times).Start(t)
@@ -55,7 +55,7 @@ func TestALeaderThatCannotRenewSendsNoWrite(t *testing.T) {
 }
 
 func TestAStandbyListsAgainWhenItsLeaseGoesBackInTime(t *testing.T) {
-	forEachController(t, func(t *testing.T, s site) {
+	forEachController(t, func(t *testing.T, s fixture) {
 		leader, standby := s.install(t, "release").StartPair(t)
 		cluster.Eventually(t, func(t cluster.T) { require.NotEmpty(t, about(standby.Proxy.Requests(), "/leases/")) })
 		standby.Proxy.Reset()
@@ -72,7 +72,7 @@ func TestAStandbyListsAgainWhenItsLeaseGoesBackInTime(t *testing.T) {
 }
 
 func TestTheLeasesTimesAreValues(t *testing.T) {
-	forEachController(t, func(t *testing.T, s site) {
+	forEachController(t, func(t *testing.T, s fixture) {
 		s.install(t, "release", "leaderElection: {leaseDuration: 2m, renewDeadline: 100s, retryPeriod: 10s}").Start(t).AwaitLeading(t)
 		lease := local.List(t, cluster.Leases, s.namespace+"-system")[0]
 		require.Equal(t, "120", lease.Field(".spec.leaseDurationSeconds"))

@@ -9,7 +9,7 @@ import (
 )
 
 func TestSelectorsSplitTheWorkAndAMoveLosesNothing(t *testing.T) {
-	forEachController(t, func(t *testing.T, s site) {
+	forEachController(t, func(t *testing.T, s fixture) {
 		red := s.install(t, "red", "watchLabelSelector: shard=red").Start(t)
 		blue := s.install(t, "blue", "watchLabelSelector: shard=blue").Start(t)
 		red.AwaitLeading(t)
@@ -36,7 +36,7 @@ func TestSelectorsSplitTheWorkAndAMoveLosesNothing(t *testing.T) {
 }
 
 func TestNamespacesSplitTheWorkUnderRoles(t *testing.T) {
-	forEachController(t, func(t *testing.T, here site) {
+	forEachController(t, func(t *testing.T, here fixture) {
 		there := here
 		there.namespace = local.Namespace(t)
 		first, second := here.install(t, "here"), here.install(t, "there", "watchNamespaces: ["+there.namespace+"]")

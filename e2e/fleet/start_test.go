@@ -51,7 +51,7 @@ func TestABadStartGivesOneClearMessage(t *testing.T) {
 }
 
 func TestAMissingPermissionEndsTheStartAndIsNamed(t *testing.T) {
-	forEachController(t, func(t *testing.T, s site) {
+	forEachController(t, func(t *testing.T, s fixture) {
 		release := s.install(t, "release")
 		expect := func(message string, args ...string) {
 			process := release.Launch(t, cluster.Replica{Args: args})
@@ -66,7 +66,7 @@ func TestAMissingPermissionEndsTheStartAndIsNamed(t *testing.T) {
 }
 
 func TestANamespaceThatCannotBeReadIsLeftOutAndReported(t *testing.T) {
-	forEachController(t, func(t *testing.T, kept site) {
+	forEachController(t, func(t *testing.T, kept fixture) {
 		lost := kept
 		lost.namespace = local.Namespace(t)
 		both := fmt.Sprintf("watchNamespaces: [%s, %s]", kept.namespace, lost.namespace)
@@ -87,7 +87,7 @@ func TestANamespaceThatCannotBeReadIsLeftOutAndReported(t *testing.T) {
 }
 
 // revokeRights does to a release what deleting the namespace does.
-func (s site) revokeRights(t *testing.T, release *cluster.Release, namespace string) {
+func (s fixture) revokeRights(t *testing.T, release *cluster.Release, namespace string) {
 	local.Kubectl(t, "", "delete", "rolebindings", "--all", "--namespace", namespace).Must(t)
 	cluster.Eventually(t, func(t cluster.T) {
 		require.False(t, release.Can(t, "list", s.fleet.Main.Kind, "--namespace", namespace))
@@ -99,7 +99,7 @@ func TestBadCredentialsEndTheStart(t *testing.T) {
 	operator := operators.Controllers()[0]
 	between := local.NewProxy(t)
 	between.Intercept(func(proxy.Request) proxy.Fault { return proxy.Fault{Status: http.StatusUnauthorized} })
-	process := site{Suite: operator, namespace: local.Namespace(t)}.install(t, "release").Launch(t, cluster.Replica{Proxy: between})
+	process := fixture{Suite: operator, namespace: local.Namespace(t)}.install(t, "release").Launch(t, cluster.Replica{Proxy: between})
 	require.Equal(t, 1, process.AwaitExit(t))
 	require.Contains(t, process.Log(), "does not accept our credentials")
 }

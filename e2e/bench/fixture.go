@@ -19,8 +19,8 @@ import (
 
 const unitsPerNamespace = 50
 
-// site is a cluster that holds an unconverged fleet, and can be put back to that.
-type site struct {
+// fixture is a cluster that holds an unconverged fleet, and can be put back to that.
+type fixture struct {
 	settings
 	operator suite.Suite
 	cluster  *cluster.Cluster
@@ -30,12 +30,12 @@ type site struct {
 	restore  func(cluster.T)
 }
 
-func prepare(t cluster.T, s settings, operator suite.Suite, size int) *site {
+func prepare(t cluster.T, s settings, operator suite.Suite, size int) *fixture {
 	progress("%s: creating %d units", operator.Operator, size)
 	c := cluster.Start(t, operator.CRDs...)
 	release, fleet := c.Install(t, operator.Operator), operator.Fleet(t, c)
 	mains := populate(t, s, c, fleet, size)
-	return &site{s, operator, c, release, fleet, mains, c.Snapshot(t)}
+	return &fixture{s, operator, c, release, fleet, mains, c.Snapshot(t)}
 }
 
 func populate(t cluster.T, s settings, c *cluster.Cluster, fleet suite.Fleet, size int) []cluster.Ref {
@@ -47,7 +47,7 @@ func populate(t cluster.T, s settings, c *cluster.Cluster, fleet suite.Fleet, si
 }
 
 // trial runs on the unconverged fleet, with an API server that has filled its own caches.
-func (s *site) trial(t cluster.T, run func(cluster.T, *observer)) {
+func (s *fixture) trial(t cluster.T, run func(cluster.T, *observer)) {
 	alone(t, func(t cluster.T) {
 		s.restore(t)
 		kinds := []cluster.Kind{s.fleet.Output}
@@ -82,7 +82,7 @@ type convergence struct {
 	memory       int64
 }
 
-func (s *site) converge(t cluster.T, watching *observer, replica cluster.Replica) convergence {
+func (s *fixture) converge(t cluster.T, watching *observer, replica cluster.Replica) convergence {
 	accounts := findAccounts(t)
 	process := s.release.Launch(t, replica)
 	accounts.operator = process.PID()
@@ -102,7 +102,7 @@ func (s *site) converge(t cluster.T, watching *observer, replica cluster.Replica
 	return convergence{effort{done.Sub(ready), after.since(before)}, process, ready.Sub(launched), after.operator, cluster.PeakMemory(t, process.PID())}
 }
 
-func (s *site) countEvents(t cluster.T) int {
+func (s *fixture) countEvents(t cluster.T) int {
 	page, err := s.cluster.Clientset.EventsV1().Events("").List(t.Context(), metav1.ListOptions{Limit: 1})
 	require.NoError(t, err)
 	return len(page.Items) + int(ptr.Deref(page.RemainingItemCount, 0))
@@ -117,7 +117,7 @@ func awaitReadyPrecisely(t cluster.T, process *cluster.Process) time.Time {
 }
 
 // profile converges once more, for a CPU profile of about that length and a heap profile at the end.
-func (s *site) profile(t cluster.T, length time.Duration) {
+func (s *fixture) profile(t cluster.T, length time.Duration) {
 	s.trial(t, func(t cluster.T, watching *observer) {
 		process := s.release.Launch(t, cluster.Replica{Direct: true, Args: []string{"--pprof-bind-address=:6060"}})
 		save := func(name, query string) {
