@@ -1,0 +1,2 @@
+crds: {install: false}
+clusterProfiles: {enabled: true, access: true, namespace: inventory}
