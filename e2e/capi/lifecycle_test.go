@@ -43,6 +43,20 @@ func awaitRow(t *testing.T, workload capi.Workload, want row) {
 	cluster.Eventually(t, func(t cluster.T) { require.Equal(t, want, rowOf(management.Get(t, vmcOf(workload)))) })
 }
 
+// awaitUpgradedVMC waits for the last write that the upgrade of a cluster with one worker causes.
+func awaitUpgradedVMC(t *testing.T, workload capi.Workload) {
+	t.Helper()
+	awaitRow(t, workload, row{"Provisioned", "True", newVersion, provider, "True"})
+	// The Cluster's own status trails its Machines, and the profile trails the VMC.
+	cluster.Eventually(t, func(t cluster.T) {
+		vmc := management.Get(t, vmcOf(workload))
+		require.Equal(t, newVersion, vmc.Field(".status.kubernetes.oldestWorkerVersion"))
+		require.JSONEq(t, `{"desired": 2, "ready": 2}`, vmc.Field(".status.nodes"))
+		require.Equal(t, "True True False True", vmc.Field(".status.conditions[*].status"))
+	})
+	cluster.AwaitSilence(t, 3*time.Second, func() []proxy.Request { return writes("vmc-status", workload.Ref.Namespace) })
+}
+
 // recordRows watches a namespace's VMCs. stop returns every row that they had, oldest first.
 func recordRows(t *testing.T, namespace string) (stop func() []row) {
 	watch, err := management.Client(t, cluster.ManagedClusters.Stored(), namespace).Watch(t.Context(), metav1.ListOptions{ResourceVersion: "0"})
@@ -119,15 +133,7 @@ func TestAVMCIsTrueThroughItsClustersLife(t *testing.T) {
 	t.Log("Upgraded and settled, nothing is written.")
 	release()
 	workload.AwaitSettled(t)
-	awaitRow(t, workload, row{"Provisioned", "True", newVersion, provider, "True"})
-	// The Cluster's own status trails its Machines, and the profile trails the VMC.
-	cluster.Eventually(t, func(t cluster.T) {
-		vmc := management.Get(t, vmcOf(workload))
-		require.Equal(t, newVersion, vmc.Field(".status.kubernetes.oldestWorkerVersion"))
-		require.JSONEq(t, `{"desired": 2, "ready": 2}`, vmc.Field(".status.nodes"))
-		require.Equal(t, "True True False True", vmc.Field(".status.conditions[*].status"))
-	})
-	cluster.AwaitSilence(t, 3*time.Second, func() []proxy.Request { return writes("vmc-status", namespace) })
+	awaitUpgradedVMC(t, workload)
 	requireQuiet(t, workload)
 
 	var states, versions []string

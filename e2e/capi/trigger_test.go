@@ -78,7 +78,7 @@ func TestATriggerOnAMachineDeploymentFiresOncePerUpgrade(t *testing.T) {
 	management.Await(t, submitted[0].Ref(), ".metadata.finalizers[*]", "")
 	release()
 	workload.AwaitSettled(t)
-	awaitRow(t, workload, row{"Provisioned", "True", newVersion, provider, "True"})
+	awaitUpgradedVMC(t, workload)
 	requireQuiet(t, workload)
 
 	record := management.Get(t, trigger)
