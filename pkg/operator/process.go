@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"log/slog"
 	"net/http"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -75,6 +77,8 @@ func run(command *cobra.Command, program Program, options options, shard Shard) 
 	log := zap.New(zap.UseFlagOptions(&options.log))
 	ctrllog.SetLogger(log)
 	klog.SetLogger(log)
+	// net/http reports a failed handshake through the standard logger.
+	slog.SetDefault(slog.New(logr.ToSlogHandler(log)))
 
 	connection, err := connect(command, program.Scheme)
 	if err != nil {
