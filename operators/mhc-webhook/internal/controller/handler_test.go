@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -106,6 +108,11 @@ func TestAnAnswerIsSmallAndCheapWhateverTheObjectHolds(t *testing.T) {
 		}
 		return strings.Join(entries, ",")
 	}
+	allowed := uint64(64 << 20)
+	if build, _ := debug.ReadBuildInfo(); slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		// The race detector empties sync.Pools, so regular expressions keep allocating their scratch space.
+		allowed = 2 << 30
+	}
 	for rule, spec := range map[string]string{
 		"selector-invalid":          `"selector": {"matchExpressions": [{"key": "a", "operator": "In", "values": [` + many(`"-#"`) + `]}]}`,
 		"selector-excludes-cluster": `"selector": {"matchExpressions": [` + many(`{"key": "cluster.x-k8s.io/cluster-name", "operator": "In", "values": ["b#"]}`) + `]}`,
@@ -119,7 +126,7 @@ func TestAnAnswerIsSmallAndCheapWhateverTheObjectHolds(t *testing.T) {
 		runtime.ReadMemStats(&after)
 		assert.Contains(t, response.Result.Message, "["+rule+"]")
 		assert.Less(t, response.Size(), 64<<10, rule)
-		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(64<<20), rule)
+		assert.Less(t, after.TotalAlloc-before.TotalAlloc, allowed, rule)
 	}
 }
 
