@@ -2,6 +2,7 @@ package fleet_test
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -9,7 +10,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"fleetops.dev/e2e/cluster"
+	"fleetops.dev/e2e/operators/hcphealthcheck"
+	"fleetops.dev/e2e/operators/oacpdeployment"
 	"fleetops.dev/e2e/proxy"
+	"fleetops.dev/e2e/suite"
 )
 
 func resourceOf(kind cluster.Kind) string { return strings.ToLower(kind.Kind) + "s" }
@@ -77,4 +81,29 @@ func TestTheLeasesTimesAreValues(t *testing.T) {
 		lease := local.List(t, cluster.Leases, s.namespace+"-system")[0]
 		require.Equal(t, "120", lease.Field(".spec.leaseDurationSeconds"))
 	})
+}
+
+func TestAnOutputThatCameAndWentWhileItsWatchWasBrokenIsMadeAgain(t *testing.T) {
+	t.Parallel()
+	for _, operator := range []suite.Suite{hcphealthcheck.Suite, oacpdeployment.Suite} {
+		s := fixture{operator, operator.Fleet(t, local), local.Namespace(t)}
+		resource, values := strings.ToLower(s.fleet.Output.Kind)+"s", "{}"
+		if operator.Operator == hcphealthcheck.Suite.Operator {
+			values = "monitorInterval: 0s" // Its timer would find the loss too.
+		}
+		process := s.install(t, "release", values).Start(t)
+		resume := process.Proxy.HoldWatches(resource)
+		s.populate(t, "unit", 1, nil)
+		var made []cluster.Object
+		cluster.Eventually(t, func(t cluster.T) {
+			made = slices.DeleteFunc(local.List(t, s.fleet.Output, s.namespace), func(output cluster.Object) bool { return !s.fleet.Converged(output) })
+			require.Len(t, made, 1)
+		})
+		cluster.AwaitSilence(t, 4*silence, process.Proxy.Calls)
+		local.Delete(t, made[0].Ref())
+
+		process.Proxy.ExpireWatches(resource)
+		resume()
+		cluster.Eventually(t, func(t cluster.T) { require.True(t, local.Exists(t, made[0].Ref()), operator.Operator) })
+	}
 }

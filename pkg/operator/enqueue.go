@@ -24,14 +24,24 @@ func Requests(ctx context.Context, cache client.Reader, list client.ObjectList, 
 }
 
 // Enqueuer is a controller's source for a change that no watch reports, such as an OptionalCache's first sync.
+// Every controller needs one for all its objects, because it also fires when a broken watch has listed again:
+// an object that came and went in between causes no event, though a reconcile may have made or read it.
 type Enqueuer struct {
 	affected func(context.Context) []reconcile.Request
 	due      chan struct{}
 }
 
 // NewEnqueuer takes the function that finds the affected objects.
-func NewEnqueuer(affected func(context.Context) []reconcile.Request) *Enqueuer {
-	return &Enqueuer{affected: affected, due: make(chan struct{}, 1)}
+func (m *Manager) NewEnqueuer(affected func(context.Context) []reconcile.Request) *Enqueuer {
+	enqueuer := &Enqueuer{affected: affected, due: make(chan struct{}, 1)}
+	m.enqueuers.Store(enqueuer, nil)
+	return enqueuer
+}
+
+func (m *Manager) enqueueAfterRelist() {
+	for enqueuer := range m.enqueuers.Range {
+		enqueuer.(*Enqueuer).Enqueue()
+	}
 }
 
 // Enqueue has the affected objects reconciled soon. It never blocks.

@@ -27,17 +27,17 @@ type failureHandler func(err error, retry func(context.Context) error)
 // objects at their full size before it trims any, and it is silent about some failures.
 type informer struct {
 	toolscache.SharedIndexInformer
-	process   *Process
+	manager   *Manager
 	source    toolscache.ListerWatcherWithContext
 	transform toolscache.TransformFunc
 	failed    failureHandler
 	health    watchHealth
 }
 
-func (p *Process) newInformers(scheme *runtime.Scheme, failed failureHandler) func(toolscache.ListerWatcher, runtime.Object, time.Duration, toolscache.Indexers) toolscache.SharedIndexInformer {
+func (m *Manager) newInformers(scheme *runtime.Scheme, failed failureHandler) func(toolscache.ListerWatcher, runtime.Object, time.Duration, toolscache.Indexers) toolscache.SharedIndexInformer {
 	return func(source toolscache.ListerWatcher, example runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
 		kind, _ := apiutil.GVKForObject(example, scheme) // The cache has just done the same.
-		i := &informer{process: p, source: toolscache.ToListerWatcherWithContext(source), failed: failed}
+		i := &informer{manager: m, source: toolscache.ToListerWatcherWithContext(source), failed: failed}
 		i.health.kind = kind.GroupKind().String()
 		paged := toolscache.ToListWatcherWithWatchListSemantics(&toolscache.ListWatch{ListWithContextFunc: i.list, WatchFuncWithContext: i.watch}, i)
 		i.SharedIndexInformer = toolscache.NewSharedIndexInformer(paged, example, resync, indexers)
@@ -54,8 +54,8 @@ func (i *informer) SetTransform(transform toolscache.TransformFunc) error {
 }
 
 func (i *informer) RunWithContext(ctx context.Context) {
-	i.process.watches.Store(&i.health, nil)
-	defer i.process.watches.Delete(&i.health)
+	i.manager.watches.Store(&i.health, nil)
+	defer i.manager.watches.Delete(&i.health)
 	i.SharedIndexInformer.RunWithContext(ctx)
 }
 
@@ -70,8 +70,11 @@ func (i *informer) list(ctx context.Context, options metav1.ListOptions) (runtim
 		})
 		return nil, err
 	}
-	if list, is := page.(metav1.ListInterface); is && kube.IsOlder(list.GetResourceVersion(), i.LastSyncResourceVersion()) {
-		i.process.restartAfterRestore()
+	list, lastSeen := page.(metav1.ListInterface), i.LastSyncResourceVersion()
+	if kube.IsOlder(list.GetResourceVersion(), lastSeen) {
+		i.manager.restartAfterRestore()
+	} else if lastSeen != "" && list.GetContinue() == "" {
+		i.manager.enqueueAfterRelist()
 	}
 	return page, meta.EachListItem(page, func(item runtime.Object) error {
 		_, err := i.transform(item)
@@ -114,7 +117,7 @@ func (i *informer) fail(err error, retry func(context.Context) error) {
 	}
 	i.health.failed(time.Now())
 	if apierrors.IsTooManyRequests(err) {
-		i.process.GetLogger().Error(err, "The API server turns a watch away, so its cache grows stale; retrying", "kind", i.health.kind)
+		i.manager.GetLogger().Error(err, "The API server turns a watch away, so its cache grows stale; retrying", "kind", i.health.kind)
 	}
 	i.failed(err, retry)
 }

@@ -40,6 +40,7 @@ type Manager struct {
 	client         client.Client
 	caches         []cache.Cache
 	optionalCaches sync.Map
+	enqueuers      sync.Map
 	runnables      []manager.Runnable
 }
 

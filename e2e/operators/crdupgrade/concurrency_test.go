@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"fleetops.dev/e2e/cluster"
 )
@@ -58,6 +59,23 @@ func TestReplaceWaitsUntilTheOldOneIsGone(t *testing.T) {
 	group.Is(t, "Pending 2/1")
 
 	group.CollectGarbage(t, RollingUpgrades)
+	group.Await(t, "Running 2/1")
+}
+
+func TestAResourceThatCameAndWentWhileItsWatchWasBrokenHoldsUpNothing(t *testing.T) {
+	s := begin(t)
+	resume := s.proxy.HoldWatches("rollingupgrades")
+	group := s.running(t, Group{Policy: "replace"})
+	old := group.Record(t).Attempted()
+	group.Launch(t, 3)
+	awaitWarning(t, group, "Waiting", old.Name)
+	cluster.Eventually(t, func(t cluster.T) {
+		group.CollectGarbage(t, RollingUpgrades)
+		require.False(t, c.Exists(t, old))
+	})
+
+	s.proxy.ExpireWatches("rollingupgrades")
+	resume()
 	group.Await(t, "Running 2/1")
 }
 

@@ -99,7 +99,7 @@ func (s *sources) watch(kind schema.GroupVersionKind, namespace string) (*operat
 	if watched := s.caches[sourceCache{kind, namespace}]; watched != nil {
 		return watched, nil
 	}
-	waiting := operator.NewEnqueuer(func(ctx context.Context) []reconcile.Request {
+	waiting := mgr.NewEnqueuer(func(ctx context.Context) []reconcile.Request {
 		return s.triggers.owners(ctx, client.InNamespace(namespace))
 	})
 	options := cache.Options{DefaultNamespaces: submit.InNamespace(namespace), DefaultTransform: kube.KeepIdentity}

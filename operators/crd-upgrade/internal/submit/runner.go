@@ -127,7 +127,7 @@ func (r *Runner) Watch(watches *builder.Builder, ownersOf func(context.Context, 
 			})
 		}
 	}
-	enqueuer := operator.NewEnqueuer(func(ctx context.Context) []reconcile.Request {
+	enqueuer := r.mgr.NewEnqueuer(func(ctx context.Context) []reconcile.Request {
 		requests := all(ctx)
 		// An owner that is gone is known only by the resources that still have our finalizer.
 		for _, k := range r.kinds {

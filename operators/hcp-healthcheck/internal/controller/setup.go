@@ -2,7 +2,6 @@ package controller
 
 import (
 	"context"
-	"errors"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
@@ -79,11 +78,13 @@ func (r *Reconciler) setUpCaches(ctx context.Context, mgr *operator.Manager) (er
 
 // SetupWithManager adds the controller.
 func (r *Reconciler) SetupWithManager(mgr *operator.Manager) error {
+	everything := mgr.NewEnqueuer(func(ctx context.Context) []reconcile.Request { return r.controlPlanes(ctx) })
 	watches := mgr.NewController(api.Operator).
 		For(&api.HostedControlPlane{}).
 		Watches(&corev1.ConfigMap{}, handler.EnqueueRequestsFromMapFunc(r.controlPlaneOfVerdict)).
 		Watches(&corev1.Service{}, r.enqueueDependentsOf(service)).
-		WatchesRawSource(r.prober)
+		WatchesRawSource(r.prober).
+		WatchesRawSource(everything)
 	if r.vpcKinds.templates {
 		watches = watches.Watches(&api.VpcEndpointTemplate{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []reconcile.Request {
 			return r.controlPlanes(ctx, client.MatchingFields{dependsOn: vpcEndpoint})
@@ -93,14 +94,13 @@ func (r *Reconciler) SetupWithManager(mgr *operator.Manager) error {
 		watches = watches.Watches(&api.VpcEndpoint{}, r.enqueueDependentsOf(vpcEndpoint))
 	}
 	built, err := watches.Build(operator.Requeuing(r))
-	r.watchAllConfigMaps = sync.OnceValues(func() (*allConfigMaps, error) { return r.watchConfigMapMetadata(mgr, built) })
+	r.watchAllConfigMaps = sync.OnceValues(func() (*allConfigMaps, error) { return r.watchConfigMapMetadata(mgr, built, everything) })
 	return err
 }
 
 // watchConfigMapMetadata notices when a trust bundle changes, or a ConfigMap that is in a verdict's way goes. Neither has our label.
-func (r *Reconciler) watchConfigMapMetadata(mgr *operator.Manager, built controller.Controller) (*allConfigMaps, error) {
+func (r *Reconciler) watchConfigMapMetadata(mgr *operator.Manager, built controller.Controller, everything *operator.Enqueuer) (*allConfigMaps, error) {
 	// One that went before the list causes no event, so the end of the list enqueues every control plane.
-	everything := operator.NewEnqueuer(func(ctx context.Context) []reconcile.Request { return r.controlPlanes(ctx) })
 	kind := corev1.SchemeGroupVersion.WithKind("ConfigMap")
 	metadata, err := mgr.NewOptionalCache(kube.Metadata(kind), cache.Options{DefaultTransform: kube.KeepIdentity}, nil, everything.Enqueue)
 	if err != nil {
@@ -108,7 +108,7 @@ func (r *Reconciler) watchConfigMapMetadata(mgr *operator.Manager, built control
 	}
 	verdicts := &source.Informer{Informer: metadata.Informer, Handler: handler.EnqueueRequestsFromMapFunc(r.controlPlaneOfVerdict)}
 	bundles := &kube.Named[trustBundle]{Kind: kind, Metadata: metadata, Read: r.readBundle}
-	return &allConfigMaps{metadata: metadata, bundles: bundles}, errors.Join(built.Watch(everything), built.Watch(verdicts))
+	return &allConfigMaps{metadata: metadata, bundles: bundles}, built.Watch(verdicts)
 }
 
 func (r *Reconciler) controlPlaneOfVerdict(_ context.Context, configMap client.Object) []reconcile.Request {

@@ -60,10 +60,11 @@ func (m *Managed) SetupWithManager(ctx context.Context, mgr *operator.Manager) e
 		return err
 	}
 
-	builder := mgr.NewController("certificate")
+	requests := []reconcile.Request{{NamespacedName: m.Secret}}
+	builder := mgr.NewController("certificate").WatchesRawSource(mgr.NewEnqueuer(func(context.Context) []reconcile.Request { return requests }))
 	for object := range kinds {
 		builder = builder.Watches(object, handler.EnqueueRequestsFromMapFunc(func(context.Context, client.Object) []reconcile.Request {
-			return []reconcile.Request{{NamespacedName: m.Secret}}
+			return requests
 		}))
 	}
 	return builder.Complete(operator.Requeuing(&reconciler{Managed: m, client: mgr.GetClient(), apiReader: mgr.GetAPIReader()}))

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"fleetops.dev/operators/oacp-deployment/internal/api"
@@ -49,7 +50,10 @@ func Setup(ctx context.Context, mgr *operator.Manager, options rules.Options) er
 	}
 	r.client = mgr.GetClient()
 
-	watches := mgr.NewController("clusterdeployment").For(&api.ClusterDeployment{})
+	everything := mgr.NewEnqueuer(func(ctx context.Context) []reconcile.Request {
+		return operator.Requests(ctx, r.client, &kube.List[api.ClusterDeployment]{})
+	})
+	watches := mgr.NewController("clusterdeployment").For(&api.ClusterDeployment{}).WatchesRawSource(everything)
 	if options.ResolveDigests {
 		watches = watches.WatchesRawSource(r.prober)
 	}

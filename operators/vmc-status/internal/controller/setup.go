@@ -32,14 +32,14 @@ func (o *Options) Setup(ctx context.Context, mgr *operator.Manager) error {
 	mgr.RegisterMetrics(fleetCollector{cache: mgr.GetCache(), policy: o.policy})
 
 	status := &StatusReconciler{caches: shared, policy: o.policy, events: mgr.Events}
-	status.everything = operator.NewEnqueuer(func(ctx context.Context) []reconcile.Request {
+	status.everything = mgr.NewEnqueuer(func(ctx context.Context) []reconcile.Request {
 		return append(shared.allVMCs(ctx), status.profiles.allVMCs(ctx)...)
 	})
 	discovery := &DiscoveryReconciler{
 		caches: shared, apiReader: mgr.GetAPIReader(), events: mgr.Events,
 		rules: rules.Discovery{Policy: o.policy, Selector: o.selector, Release: mgr.Lease},
 	}
-	discovery.everything = operator.NewEnqueuer(discovery.allKeys)
+	discovery.everything = mgr.NewEnqueuer(discovery.allKeys)
 	err = shared.watchClusterAPI(mgr, func() {
 		status.everything.Enqueue()
 		discovery.everything.Enqueue()

@@ -60,7 +60,7 @@ func (o *Options) Setup(mgr *operator.Manager, runner *submit.Runner, limits str
 		if err != nil {
 			return nil, err
 		}
-		r.watches.changed = operator.NewEnqueuer(r.allRollouts)
+		r.watches.changed = mgr.NewEnqueuer(r.allRollouts)
 		rollouts := mgr.NewController("upgraderollout").WatchesRawSource(r.source(&handler.EnqueueRequestForObject{})).WatchesRawSource(r.watches.changed)
 		runner.Watch(rollouts, r.rolloutsWaitingFor, r.allRollouts)
 		if r.watches.rollouts, err = rollouts.Build(operator.Requeuing(r)); err != nil {
