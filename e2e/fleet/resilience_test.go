@@ -91,12 +91,16 @@ func TestAnOutputThatCameAndWentWhileItsWatchWasBrokenIsMadeAgain(t *testing.T) 
 		if operator.Operator == hcphealthcheck.Suite.Operator {
 			values = "monitorInterval: 0s" // Its timer would find the loss too.
 		}
+		// The first unit brings what the namespace shares, before any watch is held.
+		s.populate(t, "first", 1, nil)
 		process := s.install(t, "release", values).Start(t)
 		resume := process.Proxy.HoldWatches(resource)
 		s.populate(t, "unit", 1, nil)
 		var made []cluster.Object
 		cluster.Eventually(t, func(t cluster.T) {
-			made = slices.DeleteFunc(local.List(t, s.fleet.Output, s.namespace), func(output cluster.Object) bool { return !s.fleet.Converged(output) })
+			made = slices.DeleteFunc(local.List(t, s.fleet.Output, s.namespace), func(output cluster.Object) bool {
+				return !s.fleet.Converged(output) || !strings.Contains(output.GetName(), "-unit-")
+			})
 			require.Len(t, made, 1)
 		})
 		cluster.AwaitSilence(t, 4*silence, process.Proxy.Calls)

@@ -82,7 +82,7 @@ func TestManyLargeTemplatesAtOnceStaySmall(t *testing.T) {
 	s.process.Kill()
 	cluster.Parallel(t, groups, 8, func(t cluster.T, i int) {
 		// Half are past the limit on a list's length, and half just below it.
-		list := fmt.Sprintf("  list: [{{ range %d }}1,{{ end }}]", []int{125_000, 19_000}[i%2])
+		list := fmt.Sprintf("  list: [{{ range %d }}%s{{ end }}]", []int{125, 19}[i%2], strings.Repeat("1,", 1000))
 		Group{Name: fmt.Sprint("pool-", i), Strategy: ByRollingUpgrade.With(list)}.Create(t, c, s.namespace)
 	})
 	s.restart(t)
