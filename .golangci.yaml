@@ -35,6 +35,10 @@ linters:
       - linters: [staticcheck]
         path: e2e/cluster/cluster\.go
         text: \.Args is deprecated
+      # client-go's leader election takes no other recorder.
+      - linters: [staticcheck]
+        path: pkg/operator/lease\.go
+        text: GetEventRecorderFor is deprecated
 formatters:
   enable: [gofmt, goimports]
   settings:
