@@ -3,6 +3,7 @@ package oacpdeployment
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -116,4 +117,20 @@ func TestASetStaysWhileItsDeploymentIsInAnotherShard(t *testing.T) {
 	process := release.Launch(t, cluster.Replica{Args: []string{"--watch-namespace=" + s.namespace, "--watch-label-selector=shard=other"}})
 	awaitRead(t, process, "clusterdeployments")
 	requireNoWrites(t, process)
+}
+
+func TestAnImageSetGoesThoughItsInstallCameAndWentWhileThatWatchWasBroken(t *testing.T) {
+	s := newSite(t)
+	process := start(t, release, s)
+	resume := process.Proxy.HoldWatches("agentclusterinstalls")
+	s.create(t, local)
+	local.Await(t, s.install(), imageSetName, s.name)
+	local.Delete(t, s.deployment())
+	cluster.AwaitSilence(t, 2*time.Second, process.Proxy.Calls)
+	require.True(t, local.Exists(t, s.imageSet()), "its install still uses it")
+
+	local.Delete(t, s.install())
+	process.Proxy.ExpireWatches("agentclusterinstalls")
+	resume()
+	awaitGone(t, s.imageSet())
 }

@@ -10,7 +10,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"fleetops.dev/operators/oacp-deployment/internal/api"
@@ -50,10 +49,7 @@ func Setup(ctx context.Context, mgr *operator.Manager, options rules.Options) er
 	}
 	r.client = mgr.GetClient()
 
-	everything := mgr.NewEnqueuer(func(ctx context.Context) []reconcile.Request {
-		return operator.Requests(ctx, r.client, &kube.List[api.ClusterDeployment]{})
-	})
-	watches := mgr.NewController("clusterdeployment").For(&api.ClusterDeployment{}).WatchesRawSource(everything)
+	watches := mgr.NewController("clusterdeployment").For(&api.ClusterDeployment{}).WatchesRawSource(mgr.NewEnqueuer(r.everything))
 	if options.ResolveDigests {
 		watches = watches.WatchesRawSource(r.prober)
 	}

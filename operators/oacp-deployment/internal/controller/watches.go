@@ -171,6 +171,17 @@ func requestFor(beside client.Object, name string) reconcile.Request {
 	return reconcile.Request{NamespacedName: api.Beside(beside, name)}
 }
 
+// everything includes the ClusterDeployments that are gone and have left a ClusterImageSet.
+func (r *Reconciler) everything(ctx context.Context) []reconcile.Request {
+	requests := operator.Requests(ctx, r.client, &kube.List[api.ClusterDeployment]{})
+	var imageSets kube.List[api.ClusterImageSet]
+	_ = r.client.List(ctx, &imageSets, client.UnsafeDisableDeepCopy) // If the kind is not served, there are none.
+	for i := range imageSets.Items {
+		requests = append(requests, ownerOf(&imageSets.Items[i])...)
+	}
+	return requests
+}
+
 func ownerOf(imageSet *api.ClusterImageSet) []reconcile.Request {
 	if imageSet != nil {
 		if owner, valid := imageSet.Owner(); valid {
